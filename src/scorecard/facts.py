@@ -1,0 +1,58 @@
+"""What one parse of one source file yields.
+
+Lines start at 1. Columns start at 0 and are counted as the language's own coverage tools count them:
+UTF-16 units in JavaScript and TypeScript, UTF-8 bytes elsewhere.
+"""
+
+from msgspec import Struct
+
+Position = tuple[int, int]
+"""(line, column)"""
+
+
+class Function(Struct, frozen=True, kw_only=True):
+    """One row: a function with a body."""
+
+    symbol: str
+    start_line: int
+    end_line: int
+    decisions: tuple[tuple[int, str], ...]
+    """(line, what it is) for each thing that adds 1 to the complexity."""
+    start: Position
+    """The first token, decorators and attributes included."""
+    body_start: Position
+    end: Position
+    """Just past the last token."""
+    parent: int | None = None
+    """The enclosing row's index in `FileFacts.functions`."""
+    statements: tuple[Position, ...] = ()
+    """Where the row's own executable statements start. An expression body is one statement."""
+    digest: str = ""
+    """A hash of the row's text, blind to its place and indentation, so that a moved row is recognised."""
+    public: bool = True
+    test: bool = False
+    """Test code inside a shipped file, such as Rust's `#[cfg(test)]`."""
+    ignored: bool = False
+    """Has a `sc:ignore` comment."""
+    conditional: bool = False
+    """Compiled only under some condition: `cfg`, a Go build constraint, `#if`."""
+
+    @property
+    def cc(self) -> int:
+        return 1 + len(self.decisions)
+
+
+class FileFacts(Struct, frozen=True, kw_only=True):
+    path: str
+    language: str
+    loc: int = 0
+    functions: tuple[Function, ...] = ()
+    """In source order, so a row comes after the rows that enclose it."""
+    approximate: bool = False
+    """The grammar met something that it could not parse."""
+    machine_made: bool = False
+    """Minified, or has a generated-code header. Not parsed."""
+    test: bool = False
+    """The whole file is test code, though its name does not say so."""
+    skipped: str | None = None
+    """Why the file could not be parsed."""

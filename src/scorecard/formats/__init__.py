@@ -1,0 +1,1 @@
+"""Readers for the files that tools write: bytes in, records out."""

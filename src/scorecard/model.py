@@ -1,0 +1,152 @@
+"""The scorecard: the one result that every interface returns and every report renders."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+SCHEMA = 1
+
+Severity = Literal["error", "warning", "note"]
+Disposition = Literal["fix", "ask", "ignore"]
+Status = Literal["pass", "fail", "skipped", "unavailable"]
+Verdict = Literal["pass", "fail", "error"]
+Basis = Literal["measured", "excluded", "not_built", "missing"]
+Band = Literal["low", "moderate", "high", "severe", "critical"]
+Dimension = Literal["correctness", "efficiency", "maintainability", "security", "a11y"]
+Grade = Literal["A", "B", "C", "D", "E"]
+
+EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "error": 2}
+
+
+class Span(Struct, frozen=True):
+    start_line: int
+    end_line: int
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """Made with `rules.finding`, which fills in what the rule decides."""
+
+    id: str = ""
+    rule: str
+    engine: str
+    severity: Severity
+    disposition: Disposition
+    dimension: Dimension | None
+    effort_minutes: int
+    file: str | None
+    span: Span | None
+    symbol: str | None
+    message: str
+    suggested_action: str
+    evidence: dict[str, Any]
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    """A scored function."""
+
+    symbol: str
+    file: str
+    start_line: int
+    end_line: int
+    cc: int
+    coverage: float | None
+    basis: Basis
+    crap: float
+    effective_crap: float
+    band: Band
+    uncovered_lines: tuple[int, ...] = ()
+
+
+class Gate(Struct, frozen=True, kw_only=True):
+    id: str
+    status: Status
+    passed: bool = field(name="pass")
+    enforced: bool
+    reason: str | None
+
+
+class Ratings(Struct, frozen=True, kw_only=True):
+    maintainability: Grade
+    reliability: Grade
+    security: Grade
+    overall: Grade
+    tdr_percent: float
+
+
+class TestCounts(Struct, frozen=True):
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+
+
+class Metrics(Struct, frozen=True, kw_only=True):
+    files: int
+    loc: int
+    functions: int
+    coverage: float | None
+    lines_covered: int
+    lines_executable: int
+    crap_max: float
+    crap_over_threshold: int
+    tests: TestCounts
+
+
+class CrapTable(Struct, frozen=True):
+    threshold: float
+    worst: tuple[Row, ...]
+    """Riskiest first."""
+
+
+class Mutation(Struct, frozen=True, kw_only=True):
+    status: Literal["ran", "partial", "skipped"] = "skipped"
+    killed: int = 0
+    survived: int = 0
+    timeout: int = 0
+    score: float | None = None
+
+
+class GitState(Struct, frozen=True):
+    head: str | None
+    """None before the first commit."""
+    dirty: bool
+
+
+class Scope(Struct, frozen=True):
+    mode: Literal["tree", "diff", "paths"] = "tree"
+    base: str | None = None
+    paths: tuple[str, ...] = ()
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    """One command that was started."""
+
+    engine: str
+    command: str
+    runner: Literal["host", "container"]
+    exit_code: int | None
+    """None when it was stopped."""
+    duration_ms: int
+
+
+class Scorecard(Struct, frozen=True, kw_only=True):
+    schema: int = SCHEMA
+    version: str
+    repo: str
+    pack: str | None
+    intent: str | None = None
+    git: GitState | None
+    scope: Scope
+    verdict: Verdict
+    gates: tuple[Gate, ...]
+    scores: dict[Dimension, float]
+    ratings: Ratings
+    metrics: Metrics
+    crap: CrapTable
+    mutation: Mutation = Mutation()
+    findings: tuple[Finding, ...]
+    engines_run: tuple[str, ...]
+    engines_skipped: tuple[str, ...]
+    duration_ms: int
+    runs: tuple[Run, ...] = ()
+    left_out: dict[str, tuple[str, ...]] = {}
+    """Source files and functions that were not scored, by reason."""

@@ -1,0 +1,173 @@
+"""The plugin API. A pack describes the steps for one ecosystem; the core runs them."""
+
+import tomllib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pluggy
+
+from scorecard.errors import ScorecardError
+from scorecard.formats.records import Diagnostic, FileCoverage, TestResult
+from scorecard.text import decode
+
+hookimpl = pluggy.HookimplMarker("scorecard")
+"""Marks a plugin's `scorecard_packs() -> Iterable[Pack]`."""
+
+
+@dataclass(frozen=True)
+class Project:
+    """The analysed folder as a pack sees it. File names are relative to `root`, with `/`."""
+
+    root: Path
+    files: Sequence[str]
+    """Every file that git would commit, outside dependency and build folders."""
+    sources: Sequence[str]
+    """The shipped code in the pack's languages."""
+    tests: Sequence[str]
+    """The test code in the pack's languages."""
+    scored: Sequence[str]
+    """The sources whose coverage is wanted: those in scope, and none when coverage is turned off."""
+    out: Path
+    """An empty private folder for this stage's reports and helper files. It is removed after the run."""
+    env: Mapping[str, str]
+    """The environment that commands start with."""
+    ask: Callable[..., str | None]
+    """`ask(*argv)` runs a quick, harmless query in `root` and returns its output, or None if it fails.
+    Answers are remembered, and shared with `Tool.probe`."""
+    which: Callable[[str], str | None]
+    """The path of a program on the PATH that commands start with."""
+
+    def has(self, *names: str) -> bool:
+        """Whether any of these exists, even if git ignores it."""
+        return any((self.root / name).exists() for name in names)
+
+    def matching(self, *patterns: str) -> list[str]:
+        """The files whose whole path matches a pattern. `*` crosses folders."""
+        return [file for file in self.files if any(fnmatchcase(file, pattern) for pattern in patterns)]
+
+    def text(self, name: str) -> str:
+        """A file's text, or "" if there is no such file."""
+        path = self.root / name
+        return decode(path.read_bytes()) if path.is_file() else ""
+
+    def json(self, name: str) -> dict[str, Any]:
+        return self._table(name, lambda text: msgspec.json.decode(text or "{}", type=dict[str, Any]))
+
+    def toml(self, name: str) -> dict[str, Any]:
+        return self._table(name, tomllib.loads)
+
+    def _table(self, name: str, parse: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
+        try:
+            return parse(self.text(name))
+        except (msgspec.DecodeError, tomllib.TOMLDecodeError) as error:
+            raise ScorecardError(f"{name} cannot be read: {error}. Correct the file.") from error
+
+
+@dataclass(frozen=True)
+class Missing:
+    """Why a check that should run cannot."""
+
+    reason: str
+    fix: str
+    """What to do about it, such as the install command."""
+
+
+@dataclass(frozen=True)
+class Nothing:
+    """Why there is nothing to check, such as "no test suite"."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    probe: Sequence[str]
+    """Exits 0 if the tool works, and prints its version."""
+    install: str
+    """The command that installs it."""
+
+
+@dataclass(frozen=True)
+class Output:
+    """What a finished command left. Its streams are spooled to files, because they can be huge."""
+
+    exit_code: int
+    stdout: Path
+    stderr: Path
+
+    def lines(self) -> Iterable[str]:
+        """The lines of stdout, then those of stderr."""
+        for stream in (self.stdout, self.stderr):
+            with stream.open(encoding="utf-8", errors="replace") as text:
+                yield from (line.rstrip("\n") for line in text)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a command's output says."""
+
+    diagnostics: Sequence[Diagnostic] = ()
+    """Problems to fix. From a test command they mean that the tests did not compile."""
+    tests: Sequence[TestResult] = ()
+    coverage: Sequence[FileCoverage] = ()
+    instead: Missing | Nothing | None = None
+    """Set when the output shows that the check did not take place, whatever the exit code."""
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: Sequence[str]
+    read: Callable[[Output], Reading] = lambda _: Reading()
+    """May raise `ReportError` or `FileNotFoundError` when the report is damaged or absent."""
+    found: Sequence[int] = (1,)
+    """The exit codes that mean "ran, and found problems". Any other but 0 is a crash, unless problems were read."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    cwd: str = "."
+    """Relative to the project's root. Relative paths in the command's reading are taken from here."""
+    files: Sequence[str] | None = None
+    """Appended to `argv`, over as many runs as it takes. With an empty list the command does not run."""
+    files_per_run: int = 500
+    prepares: bool = False
+    """The commands after it cannot run if it fails."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One way to carry out a stage."""
+
+    tools: Sequence[Tool]
+    commands: Sequence[Command]
+    """Run in order."""
+    beside: Sequence[Command] = ()
+    """Run while `commands` do, to prepare for `collect`."""
+    collect: Sequence[Command] = ()
+    """Run last, even after failed tests, to produce coverage. Their failure only makes coverage unavailable."""
+    coverage: Callable[[], Sequence[FileCoverage]] | Missing | None = None
+    """Reads the coverage once every command has ended; or why this test step cannot measure any."""
+    build_folder: str | None = None
+    """Steps that name the same folder run one after another. All others run side by side."""
+
+
+Plan = Sequence[Step] | Missing | Nothing
+"""Steps are alternatives, best first: the first whose tools all work is run."""
+
+
+def _no_plan(_: Project) -> Plan:
+    return Nothing("this pack has no such step")
+
+
+@dataclass(frozen=True)
+class Pack:
+    name: str
+    languages: Sequence[str]
+    """Names from `scorecard.languages`: the files that it scores."""
+    markers: Sequence[str] = ()
+    """Patterns for file names in the project's root, any of which selects the pack."""
+    compile: Callable[[Project], Plan] = _no_plan
+    tests: Callable[[Project], Plan] = _no_plan
+    lint: Callable[[Project], Plan] = _no_plan

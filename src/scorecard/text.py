@@ -1,0 +1,13 @@
+"""Bytes to text, the same way everywhere."""
+
+import webencodings
+
+
+def decode(data: bytes) -> str:
+    """UTF-8 unless a byte-order mark says otherwise. Stray bytes become U+FFFD."""
+    text: str = webencodings.decode(data, "utf-8")[0]
+    return text
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
