@@ -1,0 +1,1 @@
+"""Readers for what compilers and linters print."""
