@@ -1,0 +1,24 @@
+"""Find credentials, and keep them out of everything that leaves the process.
+
+`find` runs on every edit that an agent makes, so it and the modules under it import only `re`.
+The other names load on first use.
+"""
+
+from scorecard.engines.secrets.matching import Match, find
+
+TYPE_CHECKING = False  # Importing `typing` would cost more than the rest of `find`.
+if TYPE_CHECKING:
+    from scorecard.engines.secrets.masking import Masker
+    from scorecard.engines.secrets.scanning import Scan, scan
+else:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        module = {"Masker": "masking", "Scan": "scanning", "scan": "scanning"}.get(name)
+        if module is None:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{module}"), name)
+
+
+__all__ = ["Masker", "Match", "Scan", "find", "scan"]

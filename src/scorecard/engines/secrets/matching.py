@@ -1,0 +1,132 @@
+"""Find the credentials in a piece of text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from scorecard.engines.secrets import pem
+from scorecard.engines.secrets.catalog import FORMATS, Format
+from scorecard.engines.secrets.placeholders import is_placeholder, is_stand_in_password, looks_generated
+
+ALLOW = "sc:allow"
+LONGEST = 32 * 1024
+"""No credential is read past this many characters, which keeps the work linear."""
+
+_ESCAPE = r"(?:\\[nrt]|%[0-9A-F]{2}|\\u00[0-9a-fA-F]{2}|\[[0-9;]*m)\Z"
+_BLOB = "[A-Za-z0-9+/]{24}"
+
+
+class Match:
+    """A credential. `spans` are where its characters are: one span, or one for each line of a private key."""
+
+    __slots__ = ("allowed", "kind", "label", "line", "spans", "start", "value")
+
+    def __init__(self, form: Format, text: str, start: int, spans: list[tuple[int, int]]) -> None:
+        self.kind = form.kind
+        self.label = form.label
+        self.start = start
+        self.spans = spans
+        self.value = "".join(text[begin:end] for begin, end in spans)
+        self.line = 0
+        self.allowed = False
+
+
+def find(text: str) -> list[Match]:
+    """The credentials in `text` that no `sc:allow` waives, in order."""
+    lowered = text.lower()
+    present = [f for f in FORMATS if any(start in (lowered if f.any_case else text) for start in f.starts)]
+    return [match for match in matches(text, present) if not match.allowed]
+
+
+def matches(text: str, formats: Iterable[Format]) -> list[Match]:
+    """Every credential of these formats, waived or not, in order."""
+    found = sorted((match for form in formats for match in _of_format(text, form)), key=lambda m: m.spans[0][0])
+    any_waiver = ALLOW in text
+    distinct: list[Match] = []
+    line, counted_to, covered_to = 1, 0, 0
+    for match in found:
+        if match.spans[0][0] < covered_to:
+            continue
+        line += text.count("\n", counted_to, match.start)
+        counted_to, covered_to = match.start, match.spans[-1][1]
+        match.line = line
+        match.allowed = any_waiver and _is_waived(text, match)
+        distinct.append(match)
+    return distinct
+
+
+@cache
+def _compiled(form: Format) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return re.compile(form.opening, re.ASCII), re.compile(form.rest, re.ASCII)
+
+
+def _of_format(text: str, form: Format) -> Iterator[Match]:
+    opening, rest = _compiled(form)
+    read = _READERS.get(form.kind, _token)
+    for opened in opening.finditer(text):
+        start = opened.start()
+        if not form.any_case and _is_inside_word(text, start):
+            continue
+        shape = rest.match(text, opened.end(), start + LONGEST)
+        if shape and (spans := read(text, start, shape)):
+            yield Match(form, text, start, spans)
+
+
+def _is_inside_word(text: str, at: int) -> bool:
+    before = text[max(at - 12, 0) : at]
+    joined = text[at].isalnum() and before[-1:].isascii() and before[-1:].isalnum()
+    return joined and not re.search(_ESCAPE, before)
+
+
+def _token(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
+    end = shape.end()
+    runs_on = end < start + LONGEST and re.match(r"[A-Za-z0-9]", text[end : end + 1])
+    if runs_on or is_placeholder(shape[shape.re.groups]):
+        return []
+    if shape.re.groups:
+        return [shape.span(1)]
+    return [] if _is_inside_base64(text, start, end) else [(start, end)]
+
+
+def _is_inside_base64(text: str, start: int, end: int) -> bool:
+    """Hashes and embedded images spell short prefixes by chance."""
+    if not text[start:end].isalnum():
+        return False
+    before, after = text[max(start - 24, 0) : start], text[end : end + 24]
+    return any(re.fullmatch(_BLOB, side) and looks_generated(side) for side in (before, after))
+
+
+def _telegram_token(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
+    bot = re.search(r"(?<!\d)\d{8,10}\Z", text[max(start - 11, 0) : start])
+    return [(start - len(bot[0]), shape.end())] if bot and _token(text, start, shape) else []
+
+
+def _jwt(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
+    return [] if is_placeholder(shape[0].rpartition(".")[2]) else [(start, shape.end())]
+
+
+def _url_password(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
+    after = text[shape.end(1) + 1 : shape.end(1) + 256]
+    host = re.split(r"[^\w.-]", after, maxsplit=1)[0].rstrip(".")
+    return [] if is_stand_in_password(shape[1], host) else [shape.span(1)]
+
+
+def _private_key(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
+    lines = pem.key_lines(text, shape.end(), start + LONGEST)
+    key = "".join(text[begin:end] for begin, end in lines)
+    if len(key) < pem.SHORTEST_KEY:
+        return []
+    # One real line is enough, since keys hold runs of zeros and may spell a word by chance.
+    return [] if all(is_placeholder(text[begin:end]) for begin, end in lines if end - begin > 16) else lines
+
+
+_READERS = {"private_key": _private_key, "url_password": _url_password, "jwt": _jwt, "telegram_token": _telegram_token}
+
+
+def _is_waived(text: str, match: Match) -> bool:
+    """A private key may carry the waiver on any of its lines, down to its footer."""
+    end = match.spans[-1][1]
+    if match.kind == "private_key":
+        end = max(end, text.find("-----END", end, end + 80))
+    line_end = text.find("\n", end)
+    return text.find(ALLOW, text.rfind("\n", 0, match.start) + 1, line_end if line_end >= 0 else None) >= 0
