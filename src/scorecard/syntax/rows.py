@@ -1,0 +1,155 @@
+"""Turns the walker's nodes into rows, giving each decision and statement to the innermost one."""
+
+import hashlib
+import sys
+from dataclasses import dataclass, field
+
+from tree_sitter import Node, Point
+
+from scorecard.facts import Function, Position
+from scorecard.syntax.nodes import last_token, line, preceding, text
+from scorecard.syntax.table import PRIVATE, Shape, Table, Traits
+from scorecard.syntax.waivers import waived_lines
+
+ANONYMOUS = "<anonymous>"
+_NAMES = ("identifier", "name", "constant", "variable", "word")
+_MEMBER_FIELDS = ("property", "attribute", "field", "name", "method")
+
+
+@dataclass(slots=True)
+class _Row:
+    index: int
+    node: Node
+    shape: Shape
+    symbol: str
+    traits: Traits
+    parent: int | None
+    body_start: int
+    binding: Node | None
+    decisions: list[tuple[int, str]] = field(default_factory=list)
+    statements: list[Node] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class _Scope:
+    end: int
+    prefix: str
+    traits: Traits
+    row: _Row | None
+
+
+class RowBuilder:
+    """Give `visit` each node of a kind that the table names, in source order."""
+
+    def __init__(self, table: Table, source: bytes, traits: Traits) -> None:
+        self._table = table
+        self._source = source
+        self._wide_columns = table.utf16_columns and not source.isascii()
+        self._rows: list[_Row] = []
+        self._scopes = [_Scope(sys.maxsize, "", traits, None)]
+
+    def visit(self, node: Node) -> None:
+        table, scopes, kind, start = self._table, self._scopes, node.type, node.start_byte
+        while start >= scopes[-1].end:
+            scopes.pop()
+        row = scopes[-1].row
+        if row and start >= row.body_start:
+            self._count(node, kind, row)
+        if kind in table.functions:
+            self._enter_function(node, table.functions[kind](node))
+        elif kind in table.scopes:
+            self._enter_scope(node, table.scopes[kind](node))
+
+    def functions(self, root: Node) -> tuple[Function, ...]:
+        waived = waived_lines(root, self._source)
+        return tuple(self._finish(row, waived) for row in self._rows)
+
+    def _count(self, node: Node, kind: str, row: _Row) -> None:
+        if rule := self._table.decisions.get(kind):
+            if isinstance(rule, str):
+                row.decisions.append((line(node), rule))
+            else:
+                for place, label in rule(node):
+                    row.decisions.append((line(place), label))
+        if find := self._table.statements.get(kind):
+            row.statements += find(node)
+
+    def _enter_scope(self, node: Node, name_node: Node | None) -> None:
+        outer, name = self._scopes[-1], text(name_node)
+        prefix = outer.prefix + name + self._table.separator if name else outer.prefix
+        self._scopes.append(_Scope(node.end_byte, prefix, outer.traits | self._table.traits(node, name), outer.row))
+
+    def _enter_function(self, node: Node, shape: Shape | None) -> None:
+        outer, table = self._scopes[-1], self._table
+        if shape is None or (shape.anonymous and outer.row and not table.anonymous_rows):
+            return
+        binding = self._binding(node) if shape.anonymous else None
+        name = _name(shape, binding)
+        traits = outer.traits | table.traits(node, name)
+        parent = outer.row.index if outer.row else None
+        row = _Row(len(self._rows), node, shape, outer.prefix + name, traits, parent, shape.body.start_byte, binding)
+        self._rows.append(row)
+        self._scopes.append(_Scope(node.end_byte, row.symbol + table.separator, traits | PRIVATE, row))
+
+    def _binding(self, node: Node) -> Node | None:
+        """What an anonymous function is assigned to."""
+        parent = node.parent
+        while parent and parent.type in self._table.wrappers:
+            parent = parent.parent
+        find = self._table.bindings.get(parent.type) if parent else None
+        target = find(parent) if parent and find else None
+        return target if target and target.end_byte <= node.start_byte else None
+
+    def _finish(self, row: _Row, waived: set[int]) -> Function:
+        body, first, last = row.shape.body, self._first_token(row), last_token(row.node)
+        start_line = line(row.shape.name or first)
+        heading = range(line(row.binding or first), start_line + 1)
+        words = self._source[first.start_byte : last.end_byte].split()
+        return Function(
+            symbol=row.symbol,
+            start_line=start_line,
+            end_line=last.end_point[0] + 1,
+            decisions=tuple(sorted(row.decisions)),
+            start=self._position(first.start_point, first.start_byte),
+            body_start=self._position(body.start_point, body.start_byte),
+            end=self._position(last.end_point, last.end_byte),
+            parent=row.parent,
+            statements=self._statements(row),
+            digest=hashlib.blake2b(b" ".join(words), digest_size=8).hexdigest(),
+            public="private" not in row.traits,
+            test="test" in row.traits,
+            ignored=not waived.isdisjoint(heading),
+            conditional="conditional" in row.traits,
+        )
+
+    def _first_token(self, row: _Row) -> Node:
+        first = row.shape.first or row.node
+        if self._table.decorators and not row.shape.anonymous:
+            return [first, *preceding(first, self._table.decorators)][-1]
+        return first
+
+    def _statements(self, row: _Row) -> tuple[Position, ...]:
+        body = row.shape.body
+        nodes = row.statements if body.type in self._table.blocks else [body, *row.statements]
+        return tuple(sorted({self._position(node.start_point, node.start_byte) for node in nodes}))
+
+    def _position(self, point: Point, offset: int) -> Position:
+        row, column = point
+        if self._wide_columns:
+            column = len(self._source[offset - column : offset].decode(errors="replace").encode("utf-16-le")) // 2
+        return row + 1, column
+
+
+def _name(shape: Shape, binding: Node | None) -> str:
+    name = shape.spelling or text(shape.name) or _last_name(binding)
+    return " ".join(name.split()) or ANONYMOUS
+
+
+def _last_name(target: Node | None) -> str:
+    """`c` for `a.b.c` or `"c"`; nothing for a target that is no name, such as `a[0]`."""
+    if target is None:
+        return ""
+    member = next(filter(None, map(target.child_by_field_name, _MEMBER_FIELDS)), target)
+    if "string" in member.type or "symbol" in member.type:
+        return text(member).strip("\"'`:")
+    return text(member) if member.type.endswith(_NAMES) else ""

@@ -1,0 +1,116 @@
+"""What the walker needs to know about a language, and the pieces that tables are made of."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from scorecard.syntax.nodes import child, parts, text
+
+Traits = frozenset[Literal["private", "test", "conditional"]]
+"""What holds for a file, scope or function, and so for every row inside it."""
+PLAIN: Traits = frozenset()
+PRIVATE: Traits = frozenset({"private"})
+TEST: Traits = frozenset({"test"})
+CONDITIONAL: Traits = frozenset({"conditional"})
+
+
+class Shape(Struct, frozen=True):
+    """The parts of a function."""
+
+    body: Node
+    name: Node | None = None
+    spelling: str | None = None
+    """The name as shown, where that is not just the text of `name`."""
+    anonymous: bool = False
+    first: Node | None = None
+    """The first token, where that lies before the function's own node."""
+
+
+FindShape = Callable[[Node], Shape | None]
+FindDecisions = Callable[[Node], Iterable[tuple[Node, str]]]
+FindNodes = Callable[[Node], Iterable[Node]]
+FindName = Callable[[Node], Node | None]
+
+
+class Table(Struct, frozen=True, kw_only=True):
+    """Each mapping is keyed by the grammar's named node kinds."""
+
+    grammar: str
+    functions: Mapping[str, FindShape]
+    """None for a declaration without a body."""
+    scopes: Mapping[str, FindName]
+    """Types, which lend rows their name, and nameless regions, which lend only their traits."""
+    decisions: Mapping[str, str | FindDecisions]
+    """A label, where every such node is one decision."""
+    statements: Mapping[str, FindNodes]
+    blocks: frozenset[str]
+    """The bodies that hold statements. Any other body is one statement."""
+    bindings: Mapping[str, FindName]
+    """From the parent of an anonymous function to what the function is assigned to."""
+    traits: Callable[[Node, str], Traits]
+    """Of a function or scope, given its name."""
+    file_traits: Callable[[Node, str], Traits] = lambda root, path: PLAIN
+    wrappers: frozenset[str] = frozenset({"parenthesized_expression"})
+    """What may stand between an anonymous function and its binding."""
+    decorators: frozenset[str] = frozenset()
+    """Siblings before a function that belong to it."""
+    separator: str = "."
+    anonymous_rows: bool = False
+    """An anonymous function is a row even inside another function."""
+    utf16_columns: bool = False
+
+
+def named(node: Node) -> Shape | None:
+    body = node.child_by_field_name("body")
+    return Shape(body, node.child_by_field_name("name")) if body else None
+
+
+def anonymous(node: Node) -> Shape | None:
+    body = node.child_by_field_name("body")
+    return Shape(body, anonymous=True) if body else None
+
+
+def field(name: str) -> FindName:
+    return lambda node: node.child_by_field_name(name)
+
+
+def nameless(node: Node) -> None:
+    return None
+
+
+def operators(*spellings: str) -> FindDecisions:
+    """A decision where the node's `operator` field is one of these."""
+
+    def find(node: Node) -> Iterable[tuple[Node, str]]:
+        operator = node.child_by_field_name("operator")
+        return ((operator, operator.type),) if operator and operator.type in spellings else ()
+
+    return find
+
+
+def tokens(labels: Mapping[str, str]) -> FindDecisions:
+    """A decision for each child of one of these kinds."""
+    return lambda node: [(part, labels[part.type]) for part in node.children if part.type in labels]
+
+
+def case_unless(is_catch_all: Callable[[Node], object]) -> FindDecisions:
+    return lambda node: () if is_catch_all(node) else ((node, "case"),)
+
+
+def has(*kinds: str) -> Callable[[Node], bool]:
+    return lambda node: child(node, *kinds) is not None
+
+
+def lists_wildcard(patterns: Iterable[Node], wildcard: str = "_") -> bool:
+    return any(text(pattern) == wildcard for pattern in patterns)
+
+
+def itself(node: Node) -> Iterable[Node]:
+    return (node,)
+
+
+def children_except(*kinds: str) -> FindNodes:
+    excluded = frozenset(kinds)
+    return lambda node: [part for part in parts(node) if part.type not in excluded]

@@ -1,0 +1,129 @@
+"""Rust. A macro's arguments are bare tokens to the grammar, so nothing in them counts."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
+
+from scorecard.syntax.nodes import child, parts, preceding, text
+from scorecard.syntax.table import (
+    CONDITIONAL,
+    PLAIN,
+    PRIVATE,
+    TEST,
+    Table,
+    Traits,
+    anonymous,
+    children_except,
+    field,
+    named,
+    nameless,
+    operators,
+    tokens,
+)
+
+_ATTRIBUTES = frozenset({"attribute_item"})
+_ITEMS = (
+    "function_item", "struct_item", "enum_item", "union_item", "type_item", "impl_item", "trait_item", "mod_item",
+    "const_item", "static_item", "foreign_mod_item", "use_declaration", "extern_crate_declaration", "macro_definition",
+    "attribute_item", "inner_attribute_item", "empty_statement", "label",
+)  # fmt: skip
+_TEST_ATTRIBUTE = re.compile(r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|proptest|wasm_bindgen_test)\b(?!:)")
+
+
+def _implemented_type(impl: Node) -> Node | None:
+    """`Stack` for `impl<T> Trait for &a::Stack<T>`."""
+    node = impl.child_by_field_name("type")
+    while node and (inner := next(filter(None, map(node.child_by_field_name, ("type", "name", "trait"))), None)):
+        node = inner
+    return node
+
+
+def _arm(pattern: Node) -> Iterator[tuple[Node, str]]:
+    choice = pattern.child(0)
+    if choice.type != "_" and not (choice.type == "or_pattern" and child(choice, "_")):
+        yield pattern, "arm"
+    if guard := child(pattern, "if"):
+        yield guard, "guard"
+
+
+def _let_else(declaration: Node) -> Iterable[tuple[Node, str]]:
+    return ((declaration, "let else"),) if declaration.child_by_field_name("alternative") else ()
+
+
+def _arm_value(arm: Node) -> Iterable[Node]:
+    value = arm.child_by_field_name("value")
+    return (value,) if value and value.type != "block" else ()
+
+
+def _needs_test(predicate: Node) -> bool:
+    """Whether `(test)` or `(all(test, ...))`: a build without tests cannot satisfy it."""
+    terms = parts(predicate)
+    names = [text(term) if term.type == "identifier" else "" for term in terms]
+    return "test" in names or any(
+        _needs_test(term) for name, term in zip(names, terms[1:], strict=False) if name == "all"
+    )
+
+
+def _attribute_traits(items: Iterable[Node]) -> Traits:
+    traits = PLAIN
+    for attribute in filter(None, (child(item, "attribute") for item in items)):
+        predicate = attribute.child_by_field_name("arguments")
+        if predicate and text(attribute.child(0)) == "cfg":
+            traits |= TEST if _needs_test(predicate) else CONDITIONAL
+        elif _TEST_ATTRIBUTE.match(text(attribute)):
+            traits |= TEST
+    return traits
+
+
+def _inner_traits(container: Node | None) -> Traits:
+    items = container.named_children if container else ()
+    return _attribute_traits(item for item in items if item.type == "inner_attribute_item")
+
+
+def item_traits(item: Node) -> Traits:
+    traits = _attribute_traits(preceding(item, _ATTRIBUTES))
+    return traits | _inner_traits(item.child_by_field_name("body")) if item.type == "mod_item" else traits
+
+
+def _is_public(function: Node) -> bool:
+    """A trait's methods are as public as the trait."""
+    if text(child(function, "visibility_modifier")) == "pub":
+        return True
+    owner = function.parent.parent if function.parent else None
+    return bool(owner and (owner.type == "trait_item" or owner.child_by_field_name("trait")))
+
+
+def _traits(node: Node, name: str) -> Traits:
+    hidden = node.type == "closure_expression" or (node.type == "function_item" and not _is_public(node))
+    return item_traits(node) | PRIVATE if hidden else item_traits(node)
+
+
+RUST = Table(
+    grammar="rust",
+    functions={"function_item": named, "closure_expression": anonymous},
+    scopes={
+        "impl_item": _implemented_type,
+        "trait_item": field("name"),
+        **dict.fromkeys(("mod_item", "const_item", "static_item"), nameless),
+    },
+    decisions={
+        "if_expression": "if",
+        "let_declaration": _let_else,
+        "for_expression": "for",
+        "while_expression": "while",
+        "loop_expression": "loop",
+        "match_pattern": _arm,
+        "binary_expression": operators("&&", "||"),
+        "let_chain": tokens({"&&": "&&"}),
+        "try_expression": tokens({"?": "?"}),
+    },
+    statements={"block": children_except(*_ITEMS), "match_arm": _arm_value},
+    blocks=frozenset({"block"}),
+    bindings={"const_item": field("name"), "static_item": field("name"), "field_initializer": field("field")},
+    traits=_traits,
+    file_traits=lambda root, path: _inner_traits(root),
+    wrappers=frozenset({"parenthesized_expression", "reference_expression"}),
+    decorators=_ATTRIBUTES,
+    separator="::",
+)
