@@ -42,6 +42,12 @@ class Function(Struct, frozen=True, kw_only=True):
         return 1 + len(self.decisions)
 
 
+class Comment(Struct, frozen=True):
+    line: int
+    text: str
+    """With its markers. A block comment is one, at its first line."""
+
+
 class FileFacts(Struct, frozen=True, kw_only=True):
     path: str
     language: str
@@ -56,3 +62,6 @@ class FileFacts(Struct, frozen=True, kw_only=True):
     """The whole file is test code, though its name does not say so."""
     skipped: str | None = None
     """Why the file could not be parsed."""
+
+    # Each field below is empty unless the caller wants it; see `scorecard.syntax.extractors`.
+    comments: tuple[Comment, ...] = ()

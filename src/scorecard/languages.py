@@ -1,6 +1,7 @@
 """The languages that are scored, and how each names its files."""
 
 import os.path
+import re
 
 EXTENSIONS = {
     "python": (".py",),
@@ -12,7 +13,13 @@ EXTENSIONS = {
 }
 
 _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
+_SHELL_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?(?:ba|da|a)?sh(?:\s|$)")
 
 
 def language_of(path: str) -> str | None:
     return _BY_EXTENSION.get(os.path.splitext(path)[1].lower())
+
+
+def language_of_script(head: bytes) -> str | None:
+    """For a file without an extension, from its first hundred bytes or more."""
+    return "bash" if "bash" in EXTENSIONS and _SHELL_SHEBANG.match(head) else None

@@ -6,7 +6,7 @@ import signal
 import stat
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, cast
@@ -23,15 +23,18 @@ _MAX_WORKERS = 8
 _FILES_WORTH_A_WORKER = 4
 
 
-def parse_files(root: Path, paths: Sequence[str]) -> list[FileFacts]:
-    """Facts in the order of `paths`. A file that cannot be read or parsed has `skipped` set."""
-    facts = _parse_all(paths, lambda path: _read(root / path))
+def parse_files(root: Path, paths: Sequence[str], want: Collection[str] = ()) -> list[FileFacts]:
+    """Facts in the order of `paths`. A file that cannot be read or parsed has `skipped` set.
+
+    `want` names the extractors to run.
+    """
+    facts = _parse_all(paths, lambda path: _read(root / path), want)
     return [facts[path] for path in paths]
 
 
-def parse_blobs(blobs: Mapping[str, bytes]) -> list[FileFacts]:
+def parse_blobs(blobs: Mapping[str, bytes], want: Collection[str] = ()) -> list[FileFacts]:
     """The same for contents that are not on disk, keyed by path."""
-    facts = _parse_all(list(blobs), lambda path: blobs[path][: MAX_BYTES + 1])
+    facts = _parse_all(list(blobs), lambda path: blobs[path][: MAX_BYTES + 1], want)
     return [facts[path] for path in blobs]
 
 
@@ -61,10 +64,10 @@ class _Worker:
     def alive(self) -> bool:
         return self._process.returncode is None
 
-    def start(self, path: str, data: bytes) -> None:
+    def start(self, path: str, data: bytes, want: Collection[str]) -> None:
         self._path = path
         # A name on disk need not be valid Unicode.
-        job = Job(path.encode(errors="replace").decode(), data, MAX_SECONDS)
+        job = Job(path.encode(errors="replace").decode(), data, tuple(want), MAX_SECONDS)
         with suppress(BrokenPipeError):  # `finish` says why.
             send(self._jobs, job)
 
@@ -85,7 +88,7 @@ class _Worker:
             self._jobs.close()
 
 
-def _parse_all(paths: Sequence[str], read: Callable[[str], bytes]) -> dict[str, FileFacts]:
+def _parse_all(paths: Sequence[str], read: Callable[[str], bytes], want: Collection[str]) -> dict[str, FileFacts]:
     facts: dict[str, FileFacts] = {}
     jobs = _readable(paths, read, facts)
     with ExitStack() as cleanup, selectors.DefaultSelector() as busy:
@@ -98,7 +101,7 @@ def _parse_all(paths: Sequence[str], read: Callable[[str], bytes]) -> dict[str, 
         def employ(worker: _Worker) -> None:
             if job := next(jobs, None):
                 worker = worker if worker.alive else hire()
-                worker.start(*job)
+                worker.start(*job, want)
                 busy.register(worker.answers, selectors.EVENT_READ, worker)
 
         for worker in [hire() for _ in range(_worker_count(len(paths)))]:

@@ -2,11 +2,13 @@
 
 import hashlib
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tree_sitter import Node, Point
 
 from scorecard.facts import Function, Position
+from scorecard.syntax.extractors import Match
 from scorecard.syntax.nodes import last_token, line, preceding, text
 from scorecard.syntax.table import PRIVATE, Shape, Table, Traits
 from scorecard.syntax.waivers import waived_lines
@@ -39,8 +41,6 @@ class _Scope:
 
 
 class RowBuilder:
-    """Give `visit` each node of a kind that the table names, in source order."""
-
     def __init__(self, table: Table, source: bytes, traits: Traits) -> None:
         self._table = table
         self._source = source
@@ -48,7 +48,20 @@ class RowBuilder:
         self._rows: list[_Row] = []
         self._scopes = [_Scope(sys.maxsize, "", traits, None)]
 
-    def visit(self, node: Node) -> None:
+    def read(self, nodes: Iterable[Node], extras: frozenset[int]) -> list[Match]:
+        """Takes nodes in source order. Returns those whose kind id is among `extras`, each with its row."""
+        matches: list[Match] = []
+        for node in nodes:
+            self._visit(node)
+            if node.kind_id in extras:
+                row = self._scopes[-1].row
+                matches.append((node, row.index if row else None))
+        return matches
+
+    def start_of(self, node: Node) -> Position:
+        return self._position(node.start_point, node.start_byte)
+
+    def _visit(self, node: Node) -> None:
         table, scopes, kind, start = self._table, self._scopes, node.type, node.start_byte
         while start >= scopes[-1].end:
             scopes.pop()
@@ -110,8 +123,8 @@ class RowBuilder:
             start_line=start_line,
             end_line=last.end_point[0] + 1,
             decisions=tuple(sorted(row.decisions)),
-            start=self._position(first.start_point, first.start_byte),
-            body_start=self._position(body.start_point, body.start_byte),
+            start=self.start_of(first),
+            body_start=self.start_of(body),
             end=self._position(last.end_point, last.end_byte),
             parent=row.parent,
             statements=self._statements(row),
@@ -131,7 +144,7 @@ class RowBuilder:
     def _statements(self, row: _Row) -> tuple[Position, ...]:
         body = row.shape.body
         nodes = row.statements if body.type in self._table.blocks else [body, *row.statements]
-        return tuple(sorted({self._position(node.start_point, node.start_byte) for node in nodes}))
+        return tuple(sorted(set(map(self.start_of, nodes))))
 
     def _position(self, point: Point, offset: int) -> Position:
         row, column = point

@@ -12,6 +12,7 @@ _LENGTH_BYTES = 4
 class Job(Struct, frozen=True):
     path: str
     data: bytes
+    want: tuple[str, ...]
     seconds: float
 
 
