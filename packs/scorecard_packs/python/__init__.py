@@ -1,0 +1,14 @@
+"""Python: the project's own interpreter, pytest, Django's runner or unittest under coverage.py, and Ruff."""
+
+from scorecard.pack import Pack
+from scorecard_packs.python.checks import plan_compile, plan_lint
+from scorecard_packs.python.suite import plan_tests
+
+PACK = Pack(
+    "python",
+    languages=("python",),
+    markers=("pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "Pipfile"),
+    compile=plan_compile,
+    tests=plan_tests,
+    lint=plan_lint,
+)
