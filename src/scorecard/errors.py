@@ -1,5 +1,7 @@
 """Failures that are not bugs. Each message names the cause and the fix in a line or two."""
 
+from collections.abc import Collection
+
 
 class ScorecardError(Exception):
     """No verdict is possible."""
@@ -9,3 +11,13 @@ class ScorecardError(Exception):
 
 class ReportError(ScorecardError):
     """A tool's report is cut off, too large, or not in a known format."""
+
+
+def unknown(kind: str, name: str, valid: Collection[str]) -> str:
+    """The message for a misspelt name, with the nearest valid one."""
+    import difflib
+
+    misplaced = [key for key in valid if key.rpartition(".")[2] == name.rpartition(".")[2]]
+    nearest = misplaced or difflib.get_close_matches(name.lower(), valid, n=1)
+    advice = f"Did you mean `{nearest[0]}`?" if nearest else f"Use one of: {', '.join(valid)}."
+    return f"unknown {kind} `{name}`. {advice}"

@@ -150,3 +150,15 @@ class Scorecard(Struct, frozen=True, kw_only=True):
     runs: tuple[Run, ...] = ()
     left_out: dict[str, tuple[str, ...]] = {}
     """Source files and functions that were not scored, by reason."""
+
+
+class Check(Struct, frozen=True):
+    """What came of running one engine. Gates are decided from these."""
+
+    engine: str
+    state: Literal["ran", "skipped", "blocked", "missing", "broken"] = "ran"
+    """`blocked` by a failed build; a tool is `missing`; `broken` is crashed or out of time."""
+    reason: str | None = None
+    findings: tuple[Finding, ...] = ()
+    tolerated: bool = False
+    """The findings are within an allowance, so they do not fail the gate."""

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from scorecard.model import Dimension, Disposition, Finding, Severity, Span
+from scorecard.model import Check, Dimension, Disposition, Finding, Severity, Span
 
 ENGINES = (
     "compile", "tests", "coverage", "complexity", "crap", "sca", "secrets", "perf",
@@ -126,3 +126,10 @@ def disposition(severity: Severity, dimension: Dimension | None) -> Disposition:
     if severity == "error":
         return "fix"
     return "ignore" if severity == "note" or dimension == "efficiency" else "ask"
+
+
+def unavailable(engine: str, reason: str, fix: str, *, broken: bool = False, output: str = "") -> Check:
+    """The check of an engine that should have run and could not."""
+    evidence = {"output": output} if output else None
+    notice = finding("engine.unavailable", f"{engine} could not run: {reason}", action=fix, engine=engine, evidence=evidence)
+    return Check(engine, "broken" if broken else "missing", reason, (notice,))

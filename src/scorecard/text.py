@@ -11,3 +11,8 @@ def decode(data: bytes) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def split_lines(data: bytes) -> list[str]:
+    """Lines as git and the parsers count them: `str.splitlines` would also split at a form feed."""
+    return decode(data).replace("\r\n", "\n").split("\n")

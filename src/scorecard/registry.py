@@ -1,0 +1,78 @@
+"""The installed packs, and which of them a project needs."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import pluggy
+
+from scorecard.errors import ScorecardError, unknown
+from scorecard.pack import Pack
+from scorecard.workspace.layout import Role
+from scorecard.workspace.sources import Inventory
+
+_STATIC_ASSET = re.compile(r"(^|/)(_?static|assets|public|templates|www|wwwroot|media|resources)/")
+
+
+class _Hooks:
+    @pluggy.HookspecMarker("scorecard")
+    def scorecard_packs(self) -> Iterable[Pack]:
+        """The packs that a plugin provides."""
+        raise NotImplementedError
+
+
+def installed_packs() -> dict[str, Pack]:
+    manager = pluggy.PluginManager("scorecard")
+    manager.add_hookspecs(_Hooks)
+    try:
+        manager.load_setuptools_entrypoints("scorecard")
+        provided = [pack for packs in manager.hook.scorecard_packs() for pack in packs]
+    except Exception as error:
+        raise ScorecardError(f"an installed pack failed to load: {error!r}. Upgrade or uninstall it.") from error
+    packs = {pack.name: pack for pack in sorted(provided, key=lambda pack: pack.name)}
+    if len(packs) < len(provided):
+        twice = next(pack.name for pack in provided if packs[pack.name] is not pack)
+        raise ScorecardError(f"two installed packs are both called `{twice}`. Uninstall one.")
+    return packs
+
+
+def named_packs(names: str, packs: Mapping[str, Pack]) -> list[Pack]:
+    wanted = dict.fromkeys(name.strip().lower() for name in names.split(","))
+    for name in wanted:
+        if name not in packs:
+            raise ScorecardError(unknown("pack", name, packs))
+    return [packs[name] for name in wanted]
+
+
+def detect_pack(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> Pack:
+    marked = _marked(root, packs.values())
+    if len(marked) > 1:
+        marked = [pack for pack in marked if _has_sources(pack, inventory)] or marked
+    if len(marked) > 1:
+        names = [pack.name for pack in marked]
+        raise ScorecardError(
+            f"{root} holds projects of several kinds: {', '.join(names)}.\n"
+            f"Choose with --pack {names[0]}, or run all with --pack {','.join(names)}; or set `pack` in analyzer.toml."
+        )
+    if not marked:
+        raise _no_pack(root, packs)
+    return marked[0]
+
+
+def _marked(folder: Path, packs: Iterable[Pack]) -> Sequence[Pack]:
+    names = [entry.name for entry in folder.glob("*")]
+    return [pack for pack in packs if any(fnmatchcase(name, marker) for marker in pack.markers for name in names)]
+
+
+def _has_sources(pack: Pack, inventory: Inventory) -> bool:
+    return any(not _STATIC_ASSET.search(path) for path in inventory.paths(Role.SHIPPED, pack.languages))
+
+
+def _no_pack(root: Path, packs: Mapping[str, Pack]) -> ScorecardError:
+    above = next((folder for folder in root.parents if _marked(folder, packs.values())), None)
+    fix = f"Run sc in {above}, which has one, or" if above else "Run sc at the project's root, or"
+    return ScorecardError(
+        f"no pack fits {root}: it has no project file such as pyproject.toml or package.json.\n"
+        f"{fix} name a pack with --pack ({', '.join(packs)})."
+    )

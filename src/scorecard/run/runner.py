@@ -1,0 +1,68 @@
+"""What it takes to run commands somewhere."""
+
+import itertools
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from scorecard.pack import Output
+from scorecard.run.stop import Stop
+
+_TAIL_BYTES = 16_384
+_TAIL_LINES = 40
+
+
+class Runner(ABC):
+    name: Literal["host", "container"]
+    env: Mapping[str, str]
+    """What every command starts with."""
+
+    def __init__(self, root: Path, spool: Path, stop: Stop) -> None:
+        self.root = root
+        self._spool = spool
+        self._stop = stop
+        self._numbers = itertools.count()
+        self._answers: dict[tuple[str, ...], str | None] = {}
+        self._asking: dict[tuple[str, ...], threading.Lock] = {}
+
+    @abstractmethod
+    def which(self, program: str) -> str | None: ...
+
+    @abstractmethod
+    def _execute(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdout: Path, stderr: Path, stop: Stop
+    ) -> int:
+        """Runs a command to its end, or until `stop` fires, and leaves none of its processes behind."""
+
+    def run(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], stop: Stop) -> Output:
+        """`env` is added to the runner's own. If `stop` has fired by the end, the output is incomplete."""
+        stem = f"{self.name}-{next(self._numbers)}"
+        stdout, stderr = self._spool / f"{stem}.out", self._spool / f"{stem}.err"
+        return Output(self._execute(argv, cwd, {**self.env, **env}, stdout, stderr, stop), stdout, stderr)
+
+    def ask(self, *argv: str) -> str | None:
+        """The output of a quick query, or None if it fails. Each is run once, however many stages ask."""
+        with self._asking.setdefault(argv, threading.Lock()):
+            if argv not in self._answers:
+                output = self.run(argv, self.root, {}, self._stop)
+                answer = _read(output.stdout) or _read(output.stderr)  # some tools print their version to stderr
+                self._answers[argv] = answer if output.exit_code == 0 else None
+            return self._answers[argv]
+
+
+def _read(stream: Path) -> str:
+    return stream.read_text(encoding="utf-8", errors="replace").strip()
+
+
+def tail(output: Output) -> str:
+    """The last lines of each stream. A cut line is dropped whole: half a secret could not be masked."""
+    lines = []
+    for stream in (output.stdout, output.stderr):
+        with stream.open("rb") as file:
+            if stream.stat().st_size > _TAIL_BYTES:
+                file.seek(-_TAIL_BYTES, 2)
+                file.readline()
+            lines += file.read().decode(errors="replace").rstrip().split("\n")[-_TAIL_LINES:]
+    return "\n".join(lines).strip("\n")

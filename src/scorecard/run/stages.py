@@ -1,0 +1,80 @@
+"""Runs the compile, tests and lint stages of a project, side by side where they share no build folder."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from scorecard.pack import Missing, Nothing, Plan, Step
+from scorecard.progress import Progress
+from scorecard.run.custom import ANY_FOLDER
+from scorecard.run.runner import Runner
+from scorecard.run.step import OUT_OF_TIME, Blocked, Outcome, StepRun
+from scorecard.run.stop import Stop
+
+Planner = Callable[[Runner], Plan]
+"""Plans a stage for the place where it would run."""
+
+
+@dataclass
+class _Stage:
+    engine: str
+    planner: Planner
+    stop: Stop
+    build_folder: Future[str | None] = field(default_factory=Future)
+    outcome: Future[Outcome] = field(default_factory=Future)
+
+
+def run_stages(planners: Mapping[str, Planner], runner: Runner, stop: Stop, progress: Progress) -> dict[str, Outcome]:
+    """`planners` is by engine, in the order that stages with one build folder must keep."""
+    with ThreadPoolExecutor(len(planners) or 1) as pool, ExitStack() as stack:
+        stages: dict[str, _Stage] = {}
+        for engine, planner in planners.items():
+            stage = _Stage(engine, planner, stack.enter_context(stop.child()))
+            stage.outcome = pool.submit(_run, stage, list(stages.values()), runner, progress)
+            stages[engine] = stage
+        blocked = {"compile", "tests"} <= stages.keys() and stages["compile"].outcome.result().found_problems
+        if blocked:
+            stages["tests"].stop.fire("blocked")
+        outcomes = {engine: stage.outcome.result() for engine, stage in stages.items()}
+    if blocked and (outcomes["tests"].runs or not isinstance(outcomes["tests"].instead, Nothing)):
+        outcomes["tests"] = Outcome(Blocked())  # even if they had finished: the result must not depend on a race
+    return outcomes
+
+
+def _run(stage: _Stage, earlier: Sequence[_Stage], runner: Runner, progress: Progress) -> Outcome:
+    step: Step | Missing | Nothing = Nothing("")
+    try:
+        step = choose_step(stage.planner(runner), runner)
+    finally:
+        stage.build_folder.set_result(step.build_folder if isinstance(step, Step) else None)
+    if not isinstance(step, Step):
+        return Outcome(OUT_OF_TIME if stage.stop.reason == "deadline" else step)
+    for other in earlier:
+        if _must_wait(step.build_folder, other) and other.outcome.result().found_problems and other.engine == "compile":
+            return Outcome(Blocked())
+    tools = ", ".join(tool.name for tool in step.tools)
+    with progress(f"{stage.engine} ({tools})" if tools else stage.engine):
+        return StepRun(stage.engine, runner, stage.stop).run(step)
+
+
+def _must_wait(folder: str | None, other: _Stage) -> bool:
+    if folder is None and other.engine != "compile":
+        return False
+    theirs = other.build_folder.result()
+    if theirs == ANY_FOLDER:
+        return True
+    return theirs is not None and folder in (theirs, ANY_FOLDER)
+
+
+def choose_step(plan: Plan, runner: Runner) -> Step | Missing | Nothing:
+    """The first step whose tools all work. If there is none: what the last and least demanding one lacks."""
+    if isinstance(plan, Missing | Nothing):
+        return plan
+    answer: Missing | Nothing = Nothing("there is nothing to run")
+    for step in plan:
+        lacking = next((tool for tool in step.tools if runner.ask(*tool.probe) is None), None)
+        if lacking is None:
+            return step
+        answer = Missing(f"{lacking.name} is not installed", f"Install it: {lacking.install}")
+    return answer

@@ -1,0 +1,65 @@
+"""Which files and findings a run is about."""
+
+import os
+from collections.abc import Sequence
+
+from scorecard import model
+from scorecard.config import Config
+from scorecard.errors import ScorecardError
+from scorecard.model import Finding
+from scorecard.workspace.changes import Changes
+from scorecard.workspace.files import Workspace, path_filter
+
+
+class Scope:
+    """The whole tree, unless `changes` or `paths` narrows it."""
+
+    def __init__(
+        self, workspace: Workspace, config: Config, changes: Changes | None = None, paths: Sequence[str] | None = None
+    ) -> None:
+        self.changes = changes
+        self._excluded = path_filter(config.scope.exclude)
+        self._secrets_allowed = path_filter(config.secrets.allow_paths)
+        self._files: frozenset[str] | None = None
+        if changes:
+            self._files = frozenset(changes.edited)
+        elif paths is not None:
+            self._files = frozenset(file for path in paths for file in _files_at(workspace, path))
+
+    def holds(self, file: str) -> bool:
+        return self._files is None or file in self._files
+
+    def keeps(self, finding: Finding) -> bool:
+        if finding.file is None or finding.engine in ("compile", "tests"):
+            return True
+        hidden = self._secrets_allowed if finding.engine == "secrets" else self._excluded
+        return not hidden(finding.file) and self.holds(finding.file) and self._is_on_a_change(finding.file, finding)
+
+    def summary(self) -> model.Scope:
+        if self._files is None:
+            return model.Scope()
+        paths = tuple(sorted(self._files))
+        return model.Scope("diff", self.changes.base, paths) if self.changes else model.Scope("paths", None, paths)
+
+    def _is_on_a_change(self, file: str, finding: Finding) -> bool:
+        # An edit can break another line's lint; CRAP has already picked the changed rows.
+        if not self.changes or not finding.span or finding.engine in ("lint", "crap"):
+            return True
+        lines = range(finding.span.start_line, finding.span.end_line + 1)
+        return not self.changes.changed_lines(file).isdisjoint(lines)
+
+
+def _files_at(workspace: Workspace, path: str) -> list[str]:
+    """The file at `path`, or the files under it. A name that is not there is an error, not an empty scope."""
+    for spelling in (path, path.replace("\\", "/")):
+        target = workspace.root / spelling
+        name = os.path.relpath(os.path.realpath(target), workspace.root)
+        if name.split("/")[0] == "..":
+            raise ScorecardError(f"{path} is outside {workspace.root}. List only the project's own files.")
+        if target.is_dir():
+            return [file for file in workspace.files if name == "." or file.startswith(f"{name}/")]
+        if target.exists():
+            return [name]
+    if workspace.git and workspace.git.ask("log", "-1", "--format=%H", "--", f":(literal){path}"):
+        return []  # lists made with `git diff --name-only` name deleted files too
+    raise ScorecardError(f"there is no file {path} in {workspace.root}. Paths are relative to the analysed folder.")

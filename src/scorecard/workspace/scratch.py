@@ -1,0 +1,59 @@
+"""Throwaway copies of a project."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from scorecard.workspace.git import Git, split_names
+
+_DEPENDENCY_FOLDERS = frozenset({"node_modules", ".venv", "venv", "vendor", ".bundle", ".dart_tool", "Pods"})
+
+
+@contextmanager
+def private_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="sc-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
+
+
+@contextmanager
+def checkout(git: Git, commit: str) -> Iterator[Path]:
+    """`git.folder` as of `commit`, in a repository of its own that reads the original's objects."""
+    places = git.run("rev-parse", "--show-toplevel", "--git-common-dir", "--show-prefix", "--show-object-format")
+    top, git_folder, prefix, hash_name = os.fsdecode(places).split("\n")[:4]
+    original, objects = Path(top), git.folder / git_folder / "objects"
+    with private_folder() as scratch:
+        copy = scratch / original.name
+        Git(scratch).run("init", "--quiet", "--template=", f"--object-format={hash_name}", str(copy))
+        (copy / ".git/objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
+        if (shallow := objects.with_name("shallow")).exists():
+            shutil.copy(shallow, copy / ".git")
+        Git(copy).run("-c", f"core.hooksPath={os.devnull}", "checkout", "--quiet", "--detach", commit)
+        borrowed = borrow_dependencies(Git(original), copy)
+        (copy / ".git/info").mkdir(exist_ok=True)
+        (copy / ".git/info/exclude").write_bytes(os.fsencode("".join(f"/{name}\n" for name in borrowed)))
+        yield copy / prefix
+
+
+def borrow_dependencies(git: Git, copy: Path) -> list[str]:
+    """Links the original's installed packages and checked-out submodules into `copy`, and names them."""
+    untracked = split_names(git.run("ls-files", "-z", "--others", "--directory"))
+    staged = split_names(git.run("ls-files", "-z", "--stage"))
+    installed = [name.rstrip("/") for name in untracked if Path(name).name in _DEPENDENCY_FOLDERS]
+    submodules = [entry.partition("\t")[2] for entry in staged if entry.startswith("160000")]
+    for name in installed + submodules:
+        _link_entries(git.folder / name, copy / name)
+    return installed
+
+
+def _link_entries(original: Path, copy: Path) -> None:
+    if not original.is_dir() or not copy.parent.is_dir():
+        return
+    if not copy.exists():
+        copy.symlink_to(original)
+    elif not any(copy.iterdir()):  # git leaves an empty folder for a submodule
+        for entry in original.iterdir():
+            if entry.name != ".git":
+                (copy / entry.name).symlink_to(entry)

@@ -1,0 +1,81 @@
+"""Sorts a workspace's code into what is scored and what is left out, and why."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from scorecard import config
+from scorecard.facts import FileFacts, Function
+from scorecard.languages import language_of
+from scorecard.workspace.files import Workspace, path_filter
+from scorecard.workspace.layout import Layout, Role
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    language: str
+    role: Role
+    excluded: bool
+    """By `scope.exclude`."""
+
+
+class Inventory:
+    """Every file in a language that can be scored, with its role."""
+
+    def __init__(
+        self, workspace: Workspace, scope: config.Scope, *, prefix: str = "", scripts_ship: bool = False
+    ) -> None:
+        """`prefix` is the workspace's path from the folder that the settings belong to, with a closing `/`."""
+        layout = Layout(workspace.files, root_is_top=not prefix, scripts_ship=scripts_ship)
+        included, excluded = path_filter(scope.include), path_filter(scope.exclude)
+        self.own_files: list[str] = []
+        """Files of any kind, outside dependency and build folders."""
+        self.sources: list[Source] = []
+        for path in workspace.files:
+            role = layout.role(path)
+            if role in (Role.UNSHIPPED, Role.FOREIGN) and included(prefix + path):
+                role = Role.SHIPPED
+            if role is not Role.FOREIGN:
+                self.own_files.append(path)
+            if language := language_of(path):
+                self.sources.append(Source(path, language, role, excluded(prefix + path)))
+
+    def paths(self, role: Role, languages: Collection[str]) -> list[str]:
+        return [source.path for source in self.sources if source.role is role and source.language in languages]
+
+
+class LeftOut:
+    """Collects what is not scored, by reason, while picking what is."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, reason: str, *names: str) -> None:
+        self._names[reason] += names
+
+    def by_reason(self) -> dict[str, tuple[str, ...]]:
+        return {reason: tuple(names) for reason, names in sorted(self._names.items()) if names}
+
+    def pick_sources(self, sources: Sequence[Source], *, tests: bool = False) -> Iterator[str]:
+        for source in sources:
+            if source.role is not Role.SHIPPED and not (tests and source.role is Role.TEST):
+                self.add(source.role.value, source.path)
+            elif source.excluded:
+                self.add("scope.exclude", source.path)
+            else:
+                yield source.path
+
+    def pick_files(self, parsed: Sequence[FileFacts], *, tests: bool = False) -> Iterator[FileFacts]:
+        for facts in parsed:
+            if facts.machine_made:
+                self.add("generated or minified", facts.path)
+            elif facts.test and not tests:
+                self.add(Role.TEST.value, facts.path)
+            else:
+                yield facts
+
+    def keeps(self, path: str, function: Function, *, tests: bool = False) -> bool:
+        if function.ignored:
+            self.add("sc:ignore", f"{path}:{function.start_line} {function.symbol}")
+        return not function.ignored and (tests or not function.test)
