@@ -38,6 +38,7 @@ def environment(**extra):
     """Keeps `sc` away from the developer's own settings and container engine."""
     env = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)}
     env["PATH"] = f"{BIN}{os.pathsep}{env['PATH']}"
+    env["SC_DEBUG"] = "1"
     env["XDG_CONFIG_HOME"] = str(FIXTURES / "no-such-folder")
     env["DOCKER_HOST"] = f"unix://{FIXTURES}/no-engine.sock"
     for role in ("AUTHOR", "COMMITTER"):

@@ -162,3 +162,27 @@ class Check(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()
     tolerated: bool = False
     """The findings are within an allowance, so they do not fail the gate."""
+
+
+class ListedFunction(Struct, frozen=True):
+    symbol: str
+    file: str
+    start_line: int
+    end_line: int
+    cc: int
+
+
+class ListedFile(Struct, frozen=True, omit_defaults=True):
+    file: str
+    language: str
+    loc: int
+    approximate: bool = False
+    skipped: str | None = None
+
+
+class Listing(Struct, frozen=True):
+    """The result of `sc complexity`."""
+
+    functions: tuple[ListedFunction, ...]
+    files: tuple[ListedFile, ...]
+    left_out: dict[str, tuple[str, ...]]

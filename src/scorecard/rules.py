@@ -131,5 +131,7 @@ def disposition(severity: Severity, dimension: Dimension | None) -> Disposition:
 def unavailable(engine: str, reason: str, fix: str, *, broken: bool = False, output: str = "") -> Check:
     """The check of an engine that should have run and could not."""
     evidence = {"output": output} if output else None
-    notice = finding("engine.unavailable", f"{engine} could not run: {reason}", action=fix, engine=engine, evidence=evidence)
+    notice = finding(
+        "engine.unavailable", f"{engine} could not run: {reason}", action=fix, engine=engine, evidence=evidence
+    )
     return Check(engine, "broken" if broken else "missing", reason, (notice,))

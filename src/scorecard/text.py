@@ -1,4 +1,7 @@
-"""Bytes to text, the same way everywhere."""
+"""Bytes to text, and numbers to words, the same way everywhere."""
+
+import re
+from collections.abc import Sequence
 
 import webencodings
 
@@ -16,3 +19,30 @@ def counted(number: int, noun: str) -> str:
 def split_lines(data: bytes) -> list[str]:
     """Lines as git and the parsers count them: `str.splitlines` would also split at a form feed."""
     return decode(data).replace("\r\n", "\n").split("\n")
+
+
+def percent(share: float | None) -> str:
+    """Never 0% or 100% by rounding alone."""
+    if share is None:
+        return "--"
+    return f"{share:.0%}" if share in (0, 1) else f"{min(99, max(1, round(share * 100)))}%"
+
+
+def line_ranges(lines: Sequence[int], most: int = 8) -> str:
+    """`3-5, 9` for the lines 3, 4, 5 and 9."""
+    runs: list[list[int]] = []
+    for line in lines:
+        if runs and runs[-1][1] == line - 1:
+            runs[-1][1] = line
+        else:
+            runs.append([line, line])
+    shown = ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs[:most])
+    return shown if len(runs) <= most else f"{shown} and {sum(line >= runs[most][0] for line in lines)} more"
+
+
+def printable(text: str) -> str:
+    """One line with no terminal escape, control character or direction override in it."""
+    if text.isprintable():
+        return text
+    plain = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    return "".join(char if char.isprintable() else " " if char.isspace() else "\ufffd" for char in plain)

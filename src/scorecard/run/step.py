@@ -180,4 +180,6 @@ def _unreadable(error: Exception) -> str:
 def _from_folder(cwd: str, records: Sequence[Located]) -> Sequence[Located]:
     if cwd == ".":
         return records
-    return [replace(record, file=record.file and os.path.normpath(os.path.join(cwd, record.file))) for record in records]
+    return [
+        replace(record, file=record.file and os.path.normpath(os.path.join(cwd, record.file))) for record in records
+    ]

@@ -40,7 +40,9 @@ _is_test_file = _any_of(
 _is_top_test_file = _any_of(r"tests?\.(py|[cm]?[jt]s|c|cpp|sh)|test-.*\.[cm]?[jt]s|.*Tests?\.(java|cs|php)")
 _is_unshipped_top_folder = _any_of(r"docs?|examples?|bench|benches|benchmarks?|\..+")
 _is_unshipped_file = _any_of(r".*\.(config|stories)\.\w+|\..+")
-_is_unshipped_top_file = _any_of(r"setup\.py|noxfile\.py|build\.rs|[Gg](ulp|runt)file\.\w+|.*\.conf\.js|.*\.gradle\.kts")
+_is_unshipped_top_file = _any_of(
+    r"setup\.py|noxfile\.py|build\.rs|[Gg](ulp|runt)file\.\w+|.*\.conf\.js|.*\.gradle\.kts"
+)
 
 
 class Layout:

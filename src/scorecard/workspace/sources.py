@@ -54,6 +54,9 @@ class LeftOut:
     def add(self, reason: str, *names: str) -> None:
         self._names[reason] += names
 
+    def add_function(self, reason: str, path: str, function: Function) -> None:
+        self.add(reason, f"{path}:{function.start_line} {function.symbol}")
+
     def by_reason(self) -> dict[str, tuple[str, ...]]:
         return {reason: tuple(names) for reason, names in sorted(self._names.items()) if names}
 
@@ -77,5 +80,5 @@ class LeftOut:
 
     def keeps(self, path: str, function: Function, *, tests: bool = False) -> bool:
         if function.ignored:
-            self.add("sc:ignore", f"{path}:{function.start_line} {function.symbol}")
+            self.add_function("sc:ignore", path, function)
         return not function.ignored and (tests or not function.test)

@@ -1,0 +1,7 @@
+"""`python -m scorecard`"""
+
+import sys
+
+from scorecard.cli import main
+
+sys.exit(main())

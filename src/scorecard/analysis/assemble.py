@@ -1,0 +1,95 @@
+"""Puts the scorecard together."""
+
+import os
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from scorecard import __version__, scoring
+from scorecard.analysis.identify import identified
+from scorecard.analysis.request import Request
+from scorecard.config import Config
+from scorecard.engines.crap import Scored, is_over, thresholds
+from scorecard.engines.secrets import Masker
+from scorecard.engines.subject import Subject
+from scorecard.facts import FileFacts
+from scorecard.model import Check, CrapTable, GitState, Metrics, Row, Run, Scorecard, TestCounts
+from scorecard.rules import DEFAULT_GATES, ENGINES
+from scorecard.workspace.sources import LeftOut
+
+
+@dataclass
+class Results:
+    """What the engines have found so far."""
+
+    started: float = field(default_factory=time.monotonic)
+    git: GitState | None = None
+    checks: list[Check] = field(default_factory=list)
+    files: Sequence[FileFacts] = ()
+    rows: Sequence[Scored] = ()
+    tests: TestCounts = field(default_factory=TestCounts)
+    runs: list[Run] = field(default_factory=list)
+    secrets: Collection[str] = ()
+    left_out: LeftOut = field(default_factory=LeftOut)
+
+
+def assemble(request: Request, subject: Subject, results: Results) -> Scorecard:
+    """Everything in the result has been masked."""
+    config, masker = subject.config, Masker(results.secrets, os.environ)
+    checks = [replace(check, findings=tuple(filter(subject.scope.keeps, check.findings))) for check in results.checks]
+    findings = identified((found for check in checks for found in check.findings), subject.workspace.root, masker.text)
+    metrics = _metrics(results, config)
+    ratings = scoring.ratings(findings, metrics.loc, config.ratings.minutes_per_line)
+    enforced = enforced_gates(request, config)
+    gates = (*scoring.gates(checks, enforced), scoring.rating_gate(ratings.overall, config.ratings.max, enforced))
+    ran = {check.engine for check in checks if check.state == "ran"}
+    card = Scorecard(
+        version=__version__,
+        repo=str(request.path),
+        pack=",".join(pack.name for pack in subject.packs) or None,
+        git=results.git,
+        scope=subject.scope.summary(),
+        verdict=scoring.verdict(gates, checks, config.gates),
+        gates=gates,
+        scores=scoring.scores(findings),
+        ratings=ratings,
+        metrics=metrics,
+        crap=CrapTable(config.gates.crap_threshold, riskiest_first([scored.row for scored in results.rows])),
+        findings=findings,
+        engines_run=tuple(engine for engine in ENGINES if engine in ran),
+        engines_skipped=tuple(engine for engine in ENGINES if engine not in ran),
+        duration_ms=round((time.monotonic() - results.started) * 1000),
+        runs=tuple(results.runs),
+        left_out=results.left_out.by_reason(),
+    )
+    return masker.deep(card)
+
+
+def enforced_gates(request: Request, config: Config) -> Collection[str]:
+    if request.fail_on is not None:
+        return request.fail_on
+    listed = config.gates.fail_on
+    return set(DEFAULT_GATES if listed is None else listed)
+
+
+def riskiest_first(rows: Sequence[Row]) -> tuple[Row, ...]:
+    return tuple(sorted(rows, key=lambda row: (-row.effective_crap, row.file, row.start_line)))
+
+
+def _metrics(results: Results, config: Config) -> Metrics:
+    measures = [scored.measure for scored in results.rows if scored.measure.basis == "measured"]
+    covered, executable = sum(measure.covered for measure in measures), sum(m.executable for m in measures)
+    threshold_for = thresholds(config)
+    return Metrics(
+        files=len(results.files),
+        loc=sum(facts.loc for facts in results.files),
+        functions=len(results.rows),
+        coverage=round(covered / executable, 4) if executable else None,
+        lines_covered=covered,
+        lines_executable=executable,
+        crap_max=max((scored.row.effective_crap for scored in results.rows), default=0.0),
+        crap_over_threshold=sum(is_over(scored, threshold_for(scored.row.file)) for scored in results.rows),
+        tests=results.tests,
+    )

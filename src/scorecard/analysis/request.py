@@ -1,0 +1,19 @@
+"""What to analyse. How to judge it is in the `Config`."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+DEFAULT_BUDGET_SECONDS = 1800
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    path: Path = Path()
+    diff: str | None = None
+    """The base to compare with; "" finds it. None is the whole tree."""
+    diff_head: str | None = None
+    """A commit to analyse in place of the working tree."""
+    paths: tuple[str, ...] | None = None
+    fail_on: tuple[str, ...] | None = None
+    """The enforced gates, whatever the settings say."""
+    budget_seconds: float = DEFAULT_BUDGET_SECONDS

@@ -1,0 +1,87 @@
+"""Has each pack plan its stages, and runs them."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from scorecard.engines.subject import Subject
+from scorecard.errors import ReportError
+from scorecard.pack import Missing, Nothing, Pack, Plan, Project
+from scorecard.progress import Progress
+from scorecard.run.custom import custom_plan, fresh_reports
+from scorecard.run.host import HostRunner
+from scorecard.run.runner import Runner
+from scorecard.run.stages import run_stages
+from scorecard.run.step import Outcome
+from scorecard.run.stop import Stop
+from scorecard.workspace.git import without_repository
+from scorecard.workspace.layout import Role
+from scorecard.workspace.scratch import private_folder
+
+COMMAND_KEYS = {"compile": "compile", "tests": "test", "lint": "lint"}
+"""Each stage's engine, in order, with its key under `[commands]`."""
+
+Outcomes = dict[str, Outcome]
+"""One pack's, by engine."""
+
+
+@contextmanager
+def open_tools(subject: Subject, stop: Stop) -> Iterator["Tools"]:
+    with private_folder() as scratch:
+        host = HostRunner(subject.workspace.root, scratch, stop, without_repository(os.environ))
+        with closing(host):
+            yield Tools(subject, host, scratch, stop)
+
+
+class Tools:
+    def __init__(self, subject: Subject, host: Runner, scratch: Path, stop: Stop) -> None:
+        self._subject = subject
+        self._host = host
+        self._scratch = scratch
+        self._stop = stop
+
+    def run(self, scored: Sequence[str], progress: Progress) -> list[Outcomes]:
+        """`scored` are the files whose coverage is wanted."""
+        pattern = self._subject.config.commands.coverage
+        read_named_report = fresh_reports(self._subject.workspace.root, pattern) if pattern else None
+        results = [self._run_pack(pack, scored, progress) for pack in self._subject.packs]
+        tests = results[0]["tests"]
+        if read_named_report and not tests.instead:
+            try:
+                tests.coverage, tests.no_coverage = read_named_report(), None
+            except ReportError as error:
+                tests.no_coverage = Missing(str(error), "Make the test command write that report.")
+        return results
+
+    def plan(self, pack: Pack, engine: str, scored: Sequence[str], runner: Runner) -> Plan:
+        config = self._subject.config
+        if not config.runs(engine):
+            return Nothing("turned off")
+        line = getattr(config.commands, COMMAND_KEYS[engine])
+        if line is None:
+            plan: Plan = getattr(pack, engine)(self._project(pack, scored, runner))
+            return plan
+        # With several packs, a shell line stands for that stage in all of them.
+        return custom_plan(COMMAND_KEYS[engine], line if pack is self._subject.packs[0] else "")
+
+    def _run_pack(self, pack: Pack, scored: Sequence[str], progress: Progress) -> Outcomes:
+        planners = {engine: partial(self.plan, pack, engine, scored) for engine in COMMAND_KEYS}
+        return run_stages(planners, self._host, self._stop, progress)
+
+    def _project(self, pack: Pack, scored: Sequence[str], runner: Runner) -> Project:
+        inventory = self._subject.inventory
+        sources = inventory.paths(Role.SHIPPED, pack.languages)
+        return Project(
+            root=self._subject.workspace.root,
+            files=inventory.own_files,
+            sources=sources,
+            tests=inventory.paths(Role.TEST, pack.languages),
+            scored=sorted(set(sources).intersection(scored)),
+            out=Path(tempfile.mkdtemp(dir=self._scratch)),
+            env=runner.env,
+            ask=runner.ask,
+            which=runner.which,
+        )

@@ -1,0 +1,35 @@
+"""The command line. Each command is a module with `configure(parser)` and `run(args) -> int`, imported on use."""
+
+import sys
+
+from scorecard import __version__
+
+COMMANDS = {
+    "analyze": "build, test, lint and score a project",
+    "complexity": "list functions and their complexity; runs no tool",
+}
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    if arguments[:1] in (["--version"], ["-V"]):
+        print(f"sc {__version__}")
+        return 0
+    if arguments[:1] in (["--help"], ["-h"], ["help"], []):
+        print(_help(), file=sys.stdout if arguments else sys.stderr)
+        return 0 if arguments else 2
+    from scorecard.cli.dispatch import dispatch
+
+    return dispatch(arguments[0], arguments[1:], COMMANDS)
+
+
+def _help() -> str:
+    commands = "\n".join(f"  {name:<12}{job}" for name, job in COMMANDS.items())
+    return (
+        "usage: sc COMMAND [options]\n\n"
+        "One verdict on a repository: does it build, do its tests pass, is its complex\n"
+        "code really tested, does it leak a secret.\n\n"
+        f"commands:\n{commands}\n\n"
+        "Start with `sc analyze` at a project's root. `sc COMMAND --help` lists a\n"
+        "command's options, and `sc --version` prints the version."
+    )

@@ -1,0 +1,79 @@
+"""Picks the functions to score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from scorecard import config
+from scorecard.engines.lineage import Identity, pair_rows
+from scorecard.facts import FileFacts, Function
+from scorecard.languages import language_of
+from scorecard.model import Check, Finding
+from scorecard.rules import finding
+from scorecard.syntax import parse_blobs
+from scorecard.workspace.changes import Changes
+from scorecard.workspace.sources import LeftOut
+
+
+class Candidate(NamedTuple):
+    file: str
+    place: int
+    """The index in its file's `functions`."""
+    function: Function
+    before: Function | None = None
+    """With a diff, the same function at the base, unless it is new."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    files: Sequence[FileFacts]
+    candidates: Sequence[Candidate]
+
+
+def select(parsed: Sequence[FileFacts], scope: config.Scope, changes: Changes | None, left_out: LeftOut) -> Selection:
+    files = list(left_out.pick_files(parsed))
+    candidates = [Candidate(facts.path, *entry) for facts in files for entry in enumerate(facts.functions)]
+    if changes:
+        candidates = _changed(candidates, changes)
+    return Selection(files, [row for row in candidates if _is_wanted(row, scope, left_out)])
+
+
+def syntax_check(files: Sequence[FileFacts]) -> Check:
+    findings: list[Finding] = [
+        finding("syntax.skipped", f"Not scored: {facts.skipped}", file=facts.path) for facts in files if facts.skipped
+    ]
+    if approximate := [facts.path for facts in files if facts.approximate]:
+        others = f" and {len(approximate) - 1} more" if len(approximate) > 1 else ""
+        message = f"The grammar could not parse all of {approximate[0]}{others}, so complexity there may be off"
+        findings.append(finding("syntax.approximate", message, file=approximate[0], evidence={"files": approximate}))
+    return Check("complexity", findings=tuple(findings))
+
+
+def _is_wanted(row: Candidate, scope: config.Scope, left_out: LeftOut) -> bool:
+    function = row.function
+    if any(symbol_matches(function.symbol, pattern) for pattern in scope.ignore_symbols):
+        left_out.add_function("scope.ignore_symbols", row.file, function)
+        return False
+    if scope.public_only and not function.public:
+        left_out.add_function("not public", row.file, function)
+        return False
+    return left_out.keeps(row.file, function)
+
+
+def symbol_matches(symbol: str, pattern: str) -> bool:
+    """A pattern names a whole symbol, or its last parts: `total` matches `Cart.total`."""
+    return any(fnmatchcase(symbol, prefix + pattern) for prefix in ("", "*.", "*::"))
+
+
+def _changed(candidates: Sequence[Candidate], changes: Changes) -> list[Candidate]:
+    """Rows are compared by their text, not by the diff's lines, so that a moved row is not a change."""
+    touched = [change for change in changes.files if change.edited and language_of(change.old_path or "")]
+    present_name = {change.old_path: change.path or "" for change in touched}
+    old = [(facts.path, row) for facts in parse_blobs(changes.old_contents(touched)) for row in facts.functions]
+    pairs = pair_rows(
+        [Identity(present_name[path], row.symbol, row.digest) for path, row in old],
+        [Identity(row.file, row.function.symbol, row.function.digest) for row in candidates],
+    )
+    paired = [row._replace(before=old[pairs[n]][1]) if n in pairs else row for n, row in enumerate(candidates)]
+    return [row for row in paired if not row.before or row.before.digest != row.function.digest]

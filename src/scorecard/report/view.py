@@ -1,0 +1,83 @@
+"""How much of a scorecard to show, and what every report for people says about it."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from scorecard.model import EXIT_CODES, Finding, Row, Scorecard
+from scorecard.text import counted
+
+T = TypeVar("T")
+
+DEFAULT_TOP = 20
+_MEANINGS = {"pass": "no enforced gate failed", "fail": "an enforced gate failed", "error": "no verdict is possible"}
+_RULE_ORDER = ("coverage.missing", "engine.unavailable", "compile.", "test.", "secrets.")
+
+
+class View(Struct, frozen=True, kw_only=True):
+    top: int = DEFAULT_TOP
+    """0 is all."""
+    minimum: float = 0
+    verbose: bool = False
+    width: int = 100
+    color: bool = False
+
+    def rows(self, card: Scorecard) -> Sequence[Row]:
+        return self.first([row for row in card.crap.worst if row.effective_crap >= self.minimum])
+
+    def first(self, items: Sequence[T]) -> Sequence[T]:
+        return items[: self.top or None]
+
+
+def headline(card: Scorecard) -> str:
+    """What failed, and what did not run: a pass never hides a missing check."""
+    enforced = [gate for gate in card.gates if gate.enforced]
+    failed = [gate.id for gate in enforced if gate.status == "fail"]
+    passed = counted(sum(gate.passed for gate in enforced), "enforced gate") + " passed"
+    skipped = [gate.id for gate in enforced if gate.status == "skipped"]
+    lacking = dict.fromkeys(found.engine for found in card.findings if found.rule == "engine.unavailable")
+    lists = {"failed": failed, "could not run": list(lacking), "skipped": skipped}
+    parts = [f"{label}: {', '.join(names)}" for label, names in lists.items() if names]
+    return "; ".join([passed, *parts] if card.verdict == "pass" else parts)
+
+
+def exit_line(card: Scorecard) -> str:
+    return f"exit {EXIT_CODES[card.verdict]}: {_MEANINGS[card.verdict]}"
+
+
+def context(card: Scorecard) -> list[str]:
+    """The pack, the commit and the scope."""
+    parts = [f"{card.pack} pack"] if card.pack else []
+    if card.git:
+        parts.append(f"{(card.git.head or '')[:7] or 'no commit'} {'dirty' if card.git.dirty else 'clean'}")
+    files = counted(len(card.scope.paths), "file")
+    scopes = {"tree": "whole tree", "paths": f"{files} listed", "diff": f"{files} changed since {card.scope.base!s:.7}"}
+    return [*parts, scopes[card.scope.mode]]
+
+
+def place(finding: Finding) -> str:
+    return f"{finding.file}:{finding.span.start_line}" if finding.file and finding.span else finding.file or ""
+
+
+def grouped(card: Scorecard) -> tuple[dict[str, list[Finding]], int]:
+    """Findings by rule, causes first; and how many CRAP findings were folded into `coverage.missing`."""
+    no_coverage = any(found.rule == "coverage.missing" for found in card.findings)
+    shown = [found for found in card.findings if not (no_coverage and _follows_from_no_coverage(found))]
+    groups: dict[str, list[Finding]] = {}
+    for found in sorted(shown, key=_rank):
+        groups.setdefault(found.rule, []).append(found)
+    for findings in groups.values():
+        findings.sort(key=lambda found: -found.evidence.get("crap", 0))
+    return groups, len(card.findings) - len(shown)
+
+
+def _rank(finding: Finding) -> int:
+    return next((rank for rank, start in enumerate(_RULE_ORDER) if finding.rule.startswith(start)), len(_RULE_ORDER))
+
+
+def _follows_from_no_coverage(finding: Finding) -> bool:
+    evidence = finding.evidence
+    if finding.engine != "crap" or evidence["basis"] != "missing":
+        return False
+    return finding.rule == "complexity.untested" or evidence["cc"] <= evidence["threshold"]
