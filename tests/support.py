@@ -175,3 +175,13 @@ class Tree:
 
     def analyze(self, *args, **kwargs):
         return self.sc("analyze", "--top", "0", *args, **kwargs)
+
+
+def lcov(path, hits):
+    return f"SF:{path}\n" + "".join(f"DA:{line},{n}\n" for line, n in hits.items()) + "end_of_record\n"
+
+
+def commands(extra="", **lines):
+    """Settings for the `command` pack, which needs no toolchain and so makes for quick tests."""
+    table = "".join(f"{key} = {json.dumps(line)}\n" for key, line in lines.items())
+    return {"analyzer.toml": f'pack = "command"\n[commands]\n{table}{extra}'}
