@@ -25,7 +25,7 @@ BASE64 = "[A-Za-z0-9+/]"
 URLSAFE = "[A-Za-z0-9_-]"
 HEX = "[0-9a-f]"
 _ASSIGNED = r"""[\\"'\]]{0,3}(?:[ \t]*(?::[ \t]*&?(?i:str|string)[ \t]*=|=>|:=|[:=,>(])|"? value=|[ \t])[ \t\\"'`]*"""
-_URL_PASSWORD = r"""[^\s:/?#"'`<>\\]*:([^\s/"'`<>\\]+)@[A-Za-z0-9_\[$%{]"""
+_URL_PASSWORD = r"""[^\s:/?#"'`<>\\,;|\[]*:([^\s/"'`<>\\]+)@[\w\[$%{]"""
 
 
 def _named(kind: str, label: str, names: str, value: str, suffix: str = r"[\w.-]{0,20}(?i:key|token|secret)") -> Format:
@@ -37,10 +37,11 @@ def _named(kind: str, label: str, names: str, value: str, suffix: str = r"[\w.-]
 # fmt: off
 FORMATS = (
     Format("private_key", "private key", "-----BEGIN", r"[ A-Z0-9]{1,20}PRIVATE KEY(?: BLOCK)?-----"),
+    Format("private_key", "PuTTY private key", "Private-Lines:", r" \d+"),
     Format("age_secret_key", "age secret key", "AGE-SECRET-KEY-1", "[A-Z0-9]{58}"),
 
     # Clouds and hosting
-    Format("aws_access_key", "AWS access key", "AKIA ASIA ABIA ACCA", "[A-Z0-9]{16}"),
+    Format("aws_access_key", "AWS access key", "AKIA ASIA", "[A-Z0-9]{16}"),
     _named("aws_secret_key", "AWS secret key", "secret_access secretaccess secret-access aws_secret awssecret "
            "aws.secret aws-secret s3_secret", BASE64 + "{40}", r"[\w.-]{0,20}"),
     Format("aws_bedrock_key", "Amazon Bedrock API key", "ABSKQmVkcm9ja0FQSUtleS", BASE64 + "{60,}=*"),
@@ -49,8 +50,11 @@ FORMATS = (
     Format("google_oauth_token", "Google OAuth access token", "ya29.", r"(?:[a-z]\.)?" + URLSAFE + "{50,}"),
     _named("azure_storage_key", "Azure storage key", "accountkey", BASE64 + "{86}==", ""),
     _named("azure_access_key", "Azure shared access key", "sharedaccesskey", BASE64 + "{43}=", ""),
+    _named("azure_client_secret", "Microsoft Entra client secret", "secret password",
+           r"[\w~.]{3}\dQ~[\w~.-]{31,34}", ""),
     Format("alibaba_access_key", "Alibaba Cloud access key", "LTAI", ALNUM + "{20}"),
     Format("digitalocean_token", "DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", HEX + "{64}"),
+    Format("cloudflare_token", "Cloudflare API token", "cfut_ cfat_ cfk_", ALNUM + "{40,48}"),
     _named("cloudflare_token", "Cloudflare API token", "cloudflare cf_api", URLSAFE + "{37,40}"),
     Format("heroku_key", "Heroku API key", "HRKU-", URLSAFE + "{36,}"),
     Format("fly_token", "Fly.io token", "fm2_", BASE64 + "{100,}=*"),
@@ -71,6 +75,7 @@ FORMATS = (
 
     # Code hosts, registries and CI
     Format("github_token", "GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", ALNUM + "{36,}"),
+    Format("github_token", "GitHub App token", "ghs_", rf"\d+_eyJ{URLSAFE}+\.{URLSAFE}+\.{URLSAFE}{{20,}}"),
     Format("github_token", "GitHub fine-grained token", "github_pat_", r"\w{82}"),
     Format("gitlab_token", "GitLab token", "glpat- gldt- glrt- glptt- glcbt- glft- gloas- glsoat- glimt- glagent-",
            URLSAFE + r"{20,}(?:\.[0-9a-z]{2}\.[0-9a-z]{9}|\.[0-9a-z]{9})?"),
@@ -109,7 +114,7 @@ FORMATS = (
 
     # Messaging
     Format("slack_token", "Slack token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxe- xapp-",
-           f"(?:{ALNUM}+-){{0,4}}{ALNUM}{{16,}}"),
+           rf"(?:\d-|{ALNUM}{{8,}}-){{0,4}}{ALNUM}{{16,}}"),
     Format("slack_webhook", "Slack webhook", "hooks.slack.com/",
            f"(?:services|workflows|triggers)/(?:[A-Z0-9]+/){{2,3}}({ALNUM}{{18,}})"),
     Format("discord_webhook", "Discord webhook", "discord.com/api/webhooks/ discordapp.com/api/webhooks/",

@@ -6,7 +6,8 @@ from functools import cache
 
 from scorecard.engines.secrets import pem
 from scorecard.engines.secrets.catalog import FORMATS, Format
-from scorecard.engines.secrets.placeholders import is_placeholder, is_stand_in_password, looks_generated
+from scorecard.engines.secrets.passwords import is_stand_in
+from scorecard.engines.secrets.placeholders import is_placeholder, is_tutorial_jwt, looks_generated
 
 ALLOW = "sc:allow"
 LONGEST = 32 * 1024
@@ -96,19 +97,27 @@ def _is_inside_base64(text: str, start: int, end: int) -> bool:
     return any(re.fullmatch(_BLOB, side) and looks_generated(side) for side in (before, after))
 
 
+def _aws_access_key(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
+    """A presigned URL is made to be handed out, and names its key by design."""
+    presigned = re.search(r"(?:X-Amz-Credential|(?:[?&;]|u0026)AWSAccessKeyId)=\Z", text[max(start - 24, 0) : start])
+    return [] if presigned else _token(text, start, shape)
+
+
 def _telegram_token(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
     bot = re.search(r"(?<!\d)\d{8,10}\Z", text[max(start - 11, 0) : start])
     return [(start - len(bot[0]), shape.end())] if bot and _token(text, start, shape) else []
 
 
 def _jwt(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
-    return [] if is_placeholder(shape[0].rpartition(".")[2]) else [(start, shape.end())]
+    signed, _, signature = text[start : shape.end()].rpartition(".")
+    return [] if is_placeholder(signature) or is_tutorial_jwt(signed, signature) else [(start, shape.end())]
 
 
 def _url_password(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
     after = text[shape.end(1) + 1 : shape.end(1) + 256]
     host = re.split(r"[^\w.-]", after, maxsplit=1)[0].rstrip(".")
-    return [] if is_stand_in_password(shape[1], host) else [shape.span(1)]
+    user = text[shape.start() : shape.start(1) - 1]
+    return [] if is_stand_in(user, shape[1], host) else [shape.span(1)]
 
 
 def _private_key(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
@@ -120,7 +129,13 @@ def _private_key(text: str, start: int, shape: re.Match[str]) -> list[tuple[int,
     return [] if all(is_placeholder(text[begin:end]) for begin, end in lines if end - begin > 16) else lines
 
 
-_READERS = {"private_key": _private_key, "url_password": _url_password, "jwt": _jwt, "telegram_token": _telegram_token}
+_READERS = {
+    "aws_access_key": _aws_access_key,
+    "private_key": _private_key,
+    "url_password": _url_password,
+    "jwt": _jwt,
+    "telegram_token": _telegram_token,
+}
 
 
 def _is_waived(text: str, match: Match) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-_WORDS = "example|sample|dummy|placeholder|redacted|changeme|replace|insert|invalid|deadbeef|notareal|xxxxx"
+_WORDS = "example|sample|dummy|placeholder|redacted|changeme|replace|insert|invalid|deadbeef|notareal|xxxxxx"
 _SHORT_WORDS = "your|fake|test|mock|here|token|secret"  # Short enough to turn up by chance, unless set apart.
 _DOCUMENTED = (
     # The signatures of the tokens shown by jwt.io and RFC 7515.
@@ -10,44 +10,36 @@ _DOCUMENTED = (
     # The keys shown by the manuals of Stripe, GitHub and the Azure storage emulator.
     "4eC39HqLyjWDarjt", "BQokikJOvBiI2HlW", "16C7e42F292c6912", "1B4a2e77838347a7", "Eby8vdM02xNOcqFl",
 )  # fmt: skip
-
-_TEMPLATE = r"^[$%#@:][A-Za-z_(]\w*\)?s?$|\$\(|%\(|\{.*\}|^\{|\$\{|^\[.*\]$|^\(.*\)$|^&lt;|\*\*|\.\.\.|…|^__.*__$"
-_STAND_IN_PASSWORD = (
-    r"(?i)pass(?:w|$|[\W_])|p[a@4]ssw|pwd|secret|token|api.?key|^(?:my|your|some|the)[\W_]|^(?:your|foo|bar|baz|test)"
-    rf"|^(?:x+|y+|pw|hunter2|s3cr[e3]t|user(?:name)?)$|{_WORDS}"
-)
-_STAND_IN_HOST = (
-    r"(?i)[^.]*|127\.[\d.]+|0\.0\.0\.0|host\.docker\.internal|(?:.*\.)?(?:localhost|local|test|invalid|example)"
-    r"|(?:.*[.-])?(?:example|(?:my|your|some)?-?(?:host|domain|server|proxy|site|company)|foo|bar|test)\.[a-z.]{2,6}"
-)
+_TUTORIAL_KEYS = (b"secret", b"your-256-bit-secret", b"a-string-secret-at-least-256-bits-long", b"shhhhh")
+_IDENTIFIER = r"[a-z]+(?:[_-][a-z]+)+|[A-Z]+(?:[_-][A-Z]+)+|(?:(?:[A-Z][a-z])?[A-Z_/-]?[a-z]{2,}+){4,}"
 
 
 def is_placeholder(body: str) -> bool:
     """Whether the part of a token after its prefix was typed by a person, or copied from a manual."""
-    if any(known in body for known in _DOCUMENTED):
+    if any(known in body for known in _DOCUMENTED) or len(set(body)) < 6 or re.fullmatch(_IDENTIFIER, body):
         return True
-    if re.search(rf"{_WORDS}|(?:^|[_-])(?:{_SHORT_WORDS})[_-]|^[a-z]+(?:[_-][a-z]+)+$", _lower_words(body)):
+    if re.search(rf"{_WORDS}|(?:^|[_-])(?:{_SHORT_WORDS})[_-]", _lower_words(body)):
         return True
     return _surprises(body[-200:].lower()) < min(0.45 * len(body), 20)
 
 
-def is_stand_in_password(password: str, host: str) -> bool:
-    """A generated password counts on any host; one that a person chose counts only on a host that could be real."""
-    if re.search(_TEMPLATE, password):
-        return True
-    if looks_generated(password):
-        return False
-    return len(password) < 4 or bool(re.search(_STAND_IN_PASSWORD, password) or re.fullmatch(_STAND_IN_HOST, host))
+def is_tutorial_jwt(signed: str, signature: str) -> bool:
+    """Whether a token is signed with one of the keys that the manuals of JWT libraries use."""
+    import base64
+    import hmac
+
+    algorithm = {43: "sha256", 64: "sha384", 86: "sha512"}.get(len(signature))
+    return algorithm is not None and any(
+        base64.urlsafe_b64encode(hmac.digest(key, signed.encode(), algorithm)).rstrip(b"=").decode() == signature
+        for key in _TUTORIAL_KEYS
+    )
 
 
 def looks_generated(value: str) -> bool:
     """Words change between letters, digits and case now and then; generated strings do so all the time."""
     pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", value)
-    return len(value) >= 10 and len(pieces) >= 4 and sum(map(len, pieces)) < 4.5 * len(pieces) and not _typed(value)
-
-
-def _typed(value: str) -> bool:
-    return is_placeholder(value) or bool(re.search(r"(?i)p[a@4][s$5]{2}w|s[e3]cr[e3]t", value))
+    length = sum(map(len, pieces))
+    return length >= 10 and len(pieces) >= 4 and length < 4 * len(pieces) and not is_placeholder(value)
 
 
 def _lower_words(body: str) -> str:
