@@ -168,6 +168,12 @@ class Pack:
     """Names from `scorecard.languages`: the files that it scores."""
     markers: Sequence[str] = ()
     """Patterns for file names in the project's root, any of which selects the pack."""
+    fallback: int = 0
+    """Where no marker matches, the pack with the highest `fallback` above 0 whose hint holds is selected."""
+    hints: Sequence[str] = ()
+    """Patterns like `markers`. With none, the hint is that the tree has code in the pack's languages."""
+    scripts_ship: bool = False
+    """Whether a top-level `scripts/` folder is the product, and so is scored."""
     compile: Callable[[Project], Plan] = _no_plan
     tests: Callable[[Project], Plan] = _no_plan
     lint: Callable[[Project], Plan] = _no_plan

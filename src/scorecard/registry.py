@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pluggy
@@ -55,14 +54,23 @@ def detect_pack(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> 
             f"{root} holds projects of several kinds: {', '.join(names)}.\n"
             f"Choose with --pack {names[0]}, or run all with --pack {','.join(names)}; or set `pack` in analyzer.toml."
         )
-    if not marked:
-        raise _no_pack(root, packs)
-    return marked[0]
+    return marked[0] if marked else _hinted(root, inventory, packs)
+
+
+def _hinted(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> Pack:
+    languages = {source.language for source in inventory.sources if source.role is not Role.FOREIGN}
+    for pack in sorted(packs.values(), key=lambda pack: -pack.fallback):
+        if pack.fallback and (_holds(root, pack.hints) if pack.hints else languages.intersection(pack.languages)):
+            return pack
+    raise _no_pack(root, packs)
 
 
 def _marked(folder: Path, packs: Iterable[Pack]) -> Sequence[Pack]:
-    names = [entry.name for entry in folder.glob("*")]
-    return [pack for pack in packs if any(fnmatchcase(name, marker) for marker in pack.markers for name in names)]
+    return [pack for pack in packs if _holds(folder, pack.markers)]
+
+
+def _holds(folder: Path, patterns: Sequence[str]) -> bool:
+    return any(match.is_file() for pattern in patterns for match in folder.glob(pattern))
 
 
 def _has_sources(pack: Pack, inventory: Inventory) -> bool:

@@ -135,3 +135,7 @@ def unavailable(engine: str, reason: str, fix: str, *, broken: bool = False, out
         "engine.unavailable", f"{engine} could not run: {reason}", action=fix, engine=engine, evidence=evidence
     )
     return Check(engine, "broken" if broken else "missing", reason, (notice,))
+
+
+def turned_off(engine: str) -> Check:
+    return Check(engine, "skipped", "turned off")

@@ -7,11 +7,10 @@ from pathlib import Path
 from scorecard.config import Config
 from scorecard.errors import ScorecardError
 from scorecard.facts import FileFacts
-from scorecard.languages import language_of
 from scorecard.model import ListedFile, ListedFunction, Listing
 from scorecard.syntax import parse_files
 from scorecard.workspace.files import open_workspace
-from scorecard.workspace.sources import Inventory, LeftOut
+from scorecard.workspace.sources import Inventory, LeftOut, source_language
 
 
 def list_functions(folder: Path, paths: Sequence[Path], config: Config, *, tests: bool = False) -> Listing:
@@ -32,7 +31,7 @@ def _sources_at(folder: Path, path: Path, config: Config, left_out: LeftOut, tes
     target = folder / path
     name = os.path.relpath(target, folder)
     if target.is_file():
-        if not language_of(name):
+        if not source_language(folder, name):
             raise ScorecardError(f"{path} is not in a language that sc reads. Name a source file or a folder.")
         return [name]
     if not target.exists():

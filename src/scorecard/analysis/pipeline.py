@@ -7,6 +7,7 @@ from scorecard import registry
 from scorecard.analysis import risk
 from scorecard.analysis.assemble import Results, assemble
 from scorecard.analysis.request import Request
+from scorecard.analysis.static import StaticRun
 from scorecard.analysis.target import git_state, open_target
 from scorecard.analysis.tools import Outcomes, open_tools
 from scorecard.config import Config
@@ -17,9 +18,9 @@ from scorecard.engines.stages import count_tests, stage_check, without_echoes
 from scorecard.engines.subject import Subject
 from scorecard.model import Check, Scorecard
 from scorecard.progress import Progress, silent
+from scorecard.rules import turned_off
 from scorecard.run.stop import Stop
 from scorecard.store import LAST_SCORECARD, Store
-from scorecard.syntax import parse_files
 from scorecard.workspace.files import Workspace
 from scorecard.workspace.report_paths import PathMatcher
 from scorecard.workspace.scope import Scope
@@ -44,6 +45,8 @@ def prepare(workspace: Workspace, scope: Scope, config: Config) -> Subject:
         packs = [registry.detect_pack(workspace.root, inventory, installed)]
     else:
         packs = registry.named_packs(config.pack, installed)
+    if any(pack.scripts_ship for pack in packs):
+        inventory = Inventory(workspace, config.scope, scripts_ship=True)
     return Subject(workspace, config, inventory, scope, packs)
 
 
@@ -54,7 +57,7 @@ def _examine(subject: Subject, results: Results, stop: Stop, progress: Progress)
     with open_tools(subject, stop) as tools, ThreadPoolExecutor(1) as pool:
         try:
             running = pool.submit(tools.run, paths if config.runs("coverage") else [], progress)
-            selection = _parse(subject, paths, results, progress)
+            selection = _read_code(subject, paths, results, progress)
             _scan_secrets(subject, results, progress)
             outcomes = running.result()
         except BaseException:
@@ -64,7 +67,7 @@ def _examine(subject: Subject, results: Results, stop: Stop, progress: Progress)
     measured = risk.measured_by([stages["tests"] for stages in outcomes], config.runs("coverage"))
     results.rows, coverage_checks = risk.score(subject, selection, measured)
     results.checks += coverage_checks
-    results.checks.append(crap_check(results.rows, config) if config.runs("crap") else _turned_off("crap"))
+    results.checks.append(crap_check(results.rows, config) if config.runs("crap") else turned_off("crap"))
 
 
 def _paths_to_score(subject: Subject, left_out: LeftOut) -> list[str]:
@@ -75,13 +78,17 @@ def _paths_to_score(subject: Subject, left_out: LeftOut) -> list[str]:
     return list(left_out.pick_sources([source for source in in_scope if source.language in languages]))
 
 
-def _parse(subject: Subject, paths: Sequence[str], results: Results, progress: Progress) -> Selection:
+def _read_code(subject: Subject, paths: Sequence[str], results: Results, progress: Progress) -> Selection:
+    static = StaticRun(subject)
     with progress("complexity"):
-        parsed = parse_files(subject.workspace.root, paths)
-        selection = select(parsed, subject.config.scope, subject.scope.changes, results.left_out)
+        facts = static.parse(paths)
+        selection = select(
+            [facts[path] for path in paths], subject.config.scope, subject.scope.changes, results.left_out
+        )
     results.files = selection.files
     wanted = subject.config.runs("complexity")
-    results.checks.append(syntax_check(selection.files) if wanted else _turned_off("complexity"))
+    results.checks.append(syntax_check(selection.files) if wanted else turned_off("complexity"))
+    results.checks += static.checks(facts, progress)
     return selection
 
 
@@ -91,7 +98,7 @@ def _scan_secrets(subject: Subject, results: Results, progress: Progress) -> Non
         scan = secrets.scan(subject.workspace.root, subject.workspace.files)
     results.secrets = scan.values
     wanted = subject.config.runs("secrets")
-    results.checks.append(Check("secrets", findings=tuple(scan.findings)) if wanted else _turned_off("secrets"))
+    results.checks.append(Check("secrets", findings=tuple(scan.findings)) if wanted else turned_off("secrets"))
 
 
 def _record_tools(subject: Subject, outcomes: Sequence[Outcomes], results: Results) -> None:
@@ -102,7 +109,3 @@ def _record_tools(subject: Subject, outcomes: Sequence[Outcomes], results: Resul
         results.checks += checks.values()
         results.runs += [run for outcome in stages.values() for run in outcome.runs]
     results.tests = count_tests([stages["tests"] for stages in outcomes])
-
-
-def _turned_off(engine: str) -> Check:
-    return Check(engine, "skipped", "turned off")

@@ -68,7 +68,8 @@ def symbol_matches(symbol: str, pattern: str) -> bool:
 
 def _changed(candidates: Sequence[Candidate], changes: Changes) -> list[Candidate]:
     """Rows are compared by their text, not by the diff's lines, so that a moved row is not a change."""
-    touched = [change for change in changes.files if change.edited and language_of(change.old_path or "")]
+    present = {row.file for row in candidates}  # scripts among them have no telling extension
+    touched = [c for c in changes.files if c.edited and (c.path in present or language_of(c.old_path or ""))]
     present_name = {change.old_path: change.path or "" for change in touched}
     old = [(facts.path, row) for facts in parse_blobs(changes.old_contents(touched)) for row in facts.functions]
     pairs = pair_rows(

@@ -1,9 +1,11 @@
 """What every engine is given."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from scorecard.config import Config
+from scorecard.facts import FileFacts
+from scorecard.model import Check
 from scorecard.pack import Pack
 from scorecard.workspace.files import Workspace
 from scorecard.workspace.scope import Scope
@@ -17,3 +19,23 @@ class Subject:
     inventory: Inventory
     scope: Scope
     packs: Sequence[Pack]
+
+
+Facts = Mapping[str, FileFacts]
+"""By path."""
+
+
+@dataclass(frozen=True)
+class StaticEngine:
+    """An engine that works from the files and their syntax facts, and starts none of the project's tools."""
+
+    names: Sequence[str]
+    """The engines that it gives checks for. Several share one when they share their input."""
+    run: Callable[[Subject, Facts], Sequence[Check]]
+    """Is given every parsed file. Its findings are filtered by scope afterwards."""
+    want: Sequence[str] = ()
+    """The syntax extractors that it needs."""
+    also_parse: Callable[[Subject], Iterable[str]] = lambda _: ()
+    """The files that it needs besides those being scored, such as tests."""
+    idle: Callable[[Subject], str | None] = lambda _: None
+    """Why it has nothing to check in this run, if so."""

@@ -19,7 +19,7 @@ def _any_of(*patterns: str) -> Callable[[str], object]:
 
 
 _is_manifest = _any_of(
-    r"pyproject\.toml|setup\.py|package\.json|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|build\.sbt",
+    r"pyproject\.toml|setup\.cfg|package\.json|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|build\.sbt",
     r"composer\.json|Gemfile|pubspec\.yaml|Package\.swift|.*\.(csproj|gemspec)",
 )
 _is_dependency_folder = _any_of(

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from scorecard import config
 from scorecard.facts import FileFacts, Function
-from scorecard.languages import language_of
+from scorecard.languages import language_of, language_of_script
 from scorecard.workspace.files import Workspace, path_filter
 from scorecard.workspace.layout import Layout, Role
 
@@ -38,11 +39,21 @@ class Inventory:
                 role = Role.SHIPPED
             if role is not Role.FOREIGN:
                 self.own_files.append(path)
-            if language := language_of(path):
+            if language := source_language(workspace.root, path):
                 self.sources.append(Source(path, language, role, excluded(prefix + path)))
 
     def paths(self, role: Role, languages: Collection[str]) -> list[str]:
         return [source.path for source in self.sources if source.role is role and source.language in languages]
+
+
+def source_language(root: Path, path: str) -> str | None:
+    if "." in path.rpartition("/")[2]:
+        return language_of(path)
+    try:
+        with (root / path).open("rb") as file:
+            return language_of_script(file.read(200))
+    except OSError:
+        return None  # the secrets scan reports an unreadable file
 
 
 class LeftOut:
