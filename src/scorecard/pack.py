@@ -40,6 +40,10 @@ class Project:
     Answers are remembered, and shared with `Tool.probe`."""
     which: Callable[[str], str | None]
     """The path of a program on the PATH that commands start with."""
+    remember: Callable[[str, object], None] = lambda name, value: None
+    """Keeps a value for later runs, as a JSON file in `.sc/`. Key it on content, and put no source text in it."""
+    recall: Callable[[str, Any], Any] = lambda name, kind: None
+    """`recall(name, type)` is what was remembered, or None."""
 
     def has(self, *names: str) -> bool:
         """Whether any of these exists, even if git ignores it."""

@@ -23,6 +23,7 @@ from scorecard_packs.python.helpers import install_helper
 from scorecard_packs.python.interpreter import Interpreter
 from scorecard_packs.python.runners import pytest_settings
 
+_CACHE = "python-lines.json"
 _OLDEST_BORROWER = (3, 11)
 _FIRST_WITH_MONITORING = (3, 12)
 _SETTINGS_FILES = (".coveragerc", ".coveragerc.toml", "setup.cfg", "tox.ini", "pyproject.toml")
@@ -39,6 +40,8 @@ disable_warnings = no-data-collected, already-imported, no-ctracer, no-sysmon, t
 
 
 class _Lines(msgspec.Struct, frozen=True):
+    key: str = ""
+    """Stands for the file's content and all else that the answer depends on."""
     omitted: bool = False
     statements: list[int] = []
     excluded: set[int] = set()
@@ -51,13 +54,14 @@ def measured(step: Step, project: Project, python: Interpreter) -> Step:
     lent = _lend_coverage(project)
     env = _recording(project, python)
     request = project.out / "scored.json"
-    request.write_bytes(msgspec.json.encode(project.scored))
+    known = project.recall(_CACHE, dict[str, _Lines]) or {}
+    request.write_bytes(msgspec.json.encode({file: known.get(file, _Lines()) for file in project.scored}))
     analysis = [_analyst(project, python), "-I", install_helper(project, "sc_lines.py"), str(lent), str(request)]
     return replace(
         step,
         commands=[replace(command, env={**command.env, **env}) for command in step.commands],
         beside=[Command([*analysis, str(project.out / "lines.json")], found=(), env=_named_settings(project))],
-        coverage=partial(_read_coverage, project),
+        coverage=partial(_read_coverage, project, known),
     )
 
 
@@ -110,8 +114,10 @@ def _patterns(project: Project) -> list[str]:
     return sorted(re.sub(r"[^\w/.-]", "?", f"{root}/{top}{slash}", flags=re.ASCII) + "*" for top, slash in tops)
 
 
-def _read_coverage(project: Project) -> list[FileCoverage]:
+def _read_coverage(project: Project, known: dict[str, _Lines]) -> list[FileCoverage]:
     files = msgspec.json.decode((project.out / "lines.json").read_bytes(), type=dict[str, _Lines])
+    if (current := {file: known[file] for file in project.sources if file in known} | files) != known:
+        project.remember(_CACHE, current)
     records = list((project.out / "hits").iterdir())
     if not records:
         raise ReportError("the tests recorded no coverage")

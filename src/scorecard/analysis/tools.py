@@ -17,6 +17,7 @@ from scorecard.run.runner import Runner
 from scorecard.run.stages import run_stages
 from scorecard.run.step import Outcome
 from scorecard.run.stop import Stop
+from scorecard.store import Store
 from scorecard.workspace.git import without_repository
 from scorecard.workspace.layout import Role
 from scorecard.workspace.scratch import private_folder
@@ -74,6 +75,7 @@ class Tools:
     def _project(self, pack: Pack, scored: Sequence[str], runner: Runner) -> Project:
         inventory = self._subject.inventory
         sources = inventory.paths(Role.SHIPPED, pack.languages)
+        store = Store(self._subject.workspace.root)
         return Project(
             root=self._subject.workspace.root,
             files=inventory.own_files,
@@ -84,4 +86,6 @@ class Tools:
             env=runner.env,
             ask=runner.ask,
             which=runner.which,
+            remember=store.remember,
+            recall=store.load,
         )

@@ -1,7 +1,12 @@
-"""`sc_lines.py LENT FILES RESULT` asks coverage.py, under the project's settings, which lines of FILES can run."""
+"""`sc_lines.py LENT REQUEST RESULT` asks coverage.py, under the project's settings, which lines can run.
+
+REQUEST maps each file to the last answer about it, which stands if nothing that it depends on has changed.
+"""
 
 from __future__ import annotations
 
+import gc
+import hashlib
 import json
 import os
 import sys
@@ -30,31 +35,43 @@ def omit_rules(measurement: Any) -> Any:
     return matcher([*files.prep_patterns(patterns), "\0"])  # An empty list would match everything.
 
 
-def lines_of(measurement: Any, file: str) -> dict[str, Any]:
+def fingerprint(measurement: Any, file: str) -> str:
+    setting = (sys.version, sys.modules["coverage"].__version__, measurement.get_exclude_list())
+    with open(file, "rb") as source:
+        return hashlib.sha256(repr(setting).encode() + source.read()).hexdigest()[:32]
+
+
+def lines_of(measurement: Any, file: str, known: dict[str, Any]) -> dict[str, Any]:
     from coverage.python import PythonFileReporter
 
+    key = fingerprint(measurement, file)
+    if known["key"] == key:
+        return known
     reporter = PythonFileReporter(file, measurement)
     firsts = {line: reporter.parser.first_line(line) for line in range(1, reporter.source().count("\n") + 2)}
     return {
+        "key": key,
         "statements": sorted(reporter.lines()),
         "excluded": sorted(reporter.excluded_lines()),
         "continued": {line: first for line, first in firsts.items() if line != first},
     }
 
 
-def analyse(files: list[str]) -> dict[str, dict[str, Any]]:
+def analyse(files: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
     measurement = configured()
     omitted = omit_rules(measurement)
     result = {}
-    for file in files:
+    for file, known in files.items():
         try:
-            result[file] = {"omitted": True} if omitted.match(os.path.realpath(file)) else lines_of(measurement, file)
+            is_omitted = omitted.match(os.path.realpath(file))
+            result[file] = {"omitted": True} if is_omitted else lines_of(measurement, file, known)
         except Exception as error:  # The compile stage reports a file that is not Python; its coverage is missing.
             print(f"{file}: {error}", file=sys.stderr)
     return result
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)
     warnings.simplefilter("ignore")
     lent, listing, destination = sys.argv[1:]
     sys.path.append(lent)
