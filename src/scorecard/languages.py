@@ -10,6 +10,19 @@ EXTENSIONS = {
     "tsx": (".tsx",),
     "rust": (".rs",),
     "go": (".go",),
+    "java": (".java",),
+    "csharp": (".cs",),
+    "php": (".php",),
+    "c": (".c", ".h"),
+    "cpp": (".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++", ".ipp", ".tpp", ".inl", ".cppm", ".ixx"),
+    "bash": (".sh", ".bash"),
+    "ruby": (".rb",),
+    "kotlin": (".kt",),
+    "swift": (".swift",),
+    "scala": (".scala",),
+    "dart": (".dart",),
+    "vue": (".vue",),
+    "html": (".html", ".htm"),
 }
 
 _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
@@ -22,4 +35,4 @@ def language_of(path: str) -> str | None:
 
 def language_of_script(head: bytes) -> str | None:
     """For a file without an extension, from its first hundred bytes or more."""
-    return "bash" if "bash" in EXTENSIONS and _SHELL_SHEBANG.match(head) else None
+    return "bash" if _SHELL_SHEBANG.match(head) else None

@@ -8,7 +8,7 @@ from tree_sitter import Language
 
 from scorecard.syntax.table import Table
 
-_SHARED_MODULES = {"typescript": "javascript", "tsx": "javascript"}
+_SHARED_MODULES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
 
 
 @cache

@@ -1,6 +1,7 @@
 """Small questions about syntax nodes."""
 
 from collections.abc import Container, Iterator
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -33,6 +34,19 @@ def preceding(node: Node, kinds: Container[str]) -> Iterator[Node]:
         if not sibling.is_extra:
             yield sibling
         sibling = sibling.prev_named_sibling
+
+
+def section_label(member: Node, kind: str, labels: tuple[str, ...]) -> str | None:
+    """The nearest of these labels above a class member, such as `private`."""
+    if member.parent is None:
+        return None
+    above = [label for start, label in _labels(member.parent, kind, labels) if start < member.start_byte]
+    return above[-1] if above else None
+
+
+@lru_cache(maxsize=4)
+def _labels(body: Node, kind: str, labels: tuple[str, ...]) -> list[tuple[int, str]]:
+    return [(part.start_byte, text(part)) for part in body.named_children if part.type == kind and text(part) in labels]
 
 
 def last_token(node: Node) -> Node:

@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tree_sitter import Node, Point
@@ -10,12 +10,12 @@ from tree_sitter import Node, Point
 from scorecard.facts import Function, Position
 from scorecard.syntax.extractors import Match
 from scorecard.syntax.nodes import last_token, line, preceding, text
-from scorecard.syntax.table import PRIVATE, Shape, Table, Traits
+from scorecard.syntax.table import PRIVATE, TOP_LEVEL, Shape, Table, Traits
 from scorecard.syntax.waivers import waived_lines
 
 ANONYMOUS = "<anonymous>"
-_NAMES = ("identifier", "name", "constant", "variable", "word")
-_MEMBER_FIELDS = ("property", "attribute", "field", "name", "method")
+_NAMES = ("identifier", "name", "constant", "variable")
+_MEMBER_FIELDS = ("property", "attribute", "field", "name", "method", "bound_identifier")
 
 
 @dataclass(slots=True)
@@ -41,14 +41,15 @@ class _Scope:
 
 
 class RowBuilder:
-    def __init__(self, table: Table, source: bytes, traits: Traits) -> None:
+    def __init__(self, table: Table, source: bytes, traits: Traits, conditional: Sequence[range]) -> None:
         self._table = table
         self._source = source
+        self._conditional = conditional
         self._wide_columns = table.utf16_columns and not source.isascii()
         self._rows: list[_Row] = []
         self._scopes = [_Scope(sys.maxsize, "", traits, None)]
 
-    def read(self, nodes: Iterable[Node], extras: frozenset[int]) -> list[Match]:
+    def read(self, nodes: Sequence[Node], extras: frozenset[int]) -> list[Match]:
         """Takes nodes in source order. Returns those whose kind id is among `extras`, each with its row."""
         matches: list[Match] = []
         for node in nodes:
@@ -56,6 +57,10 @@ class RowBuilder:
             if node.kind_id in extras:
                 row = self._scopes[-1].row
                 matches.append((node, row.index if row else None))
+        if self._rows and self._rows[0].symbol == TOP_LEVEL and not self._rows[0].decisions:
+            # The row exists only if it holds a decision, which is known only now.
+            self._rows, self._scopes = [], self._scopes[:1]
+            return self.read(nodes[1:], extras)
         return matches
 
     def start_of(self, node: Node) -> Position:
@@ -65,16 +70,16 @@ class RowBuilder:
         table, scopes, kind, start = self._table, self._scopes, node.type, node.start_byte
         while start >= scopes[-1].end:
             scopes.pop()
-        row = scopes[-1].row
-        if row and start >= row.body_start:
-            self._count(node, kind, row)
         if kind in table.functions:
             self._enter_function(node, table.functions[kind](node))
         elif kind in table.scopes:
             self._enter_scope(node, table.scopes[kind](node))
+        row = scopes[-1].row
+        if row and start >= row.body_start:
+            self._count(node, kind, row)
 
-    def functions(self, root: Node) -> tuple[Function, ...]:
-        waived = waived_lines(root, self._source)
+    def functions(self, roots: Sequence[Node]) -> tuple[Function, ...]:
+        waived = {number for root in roots for number in waived_lines(root, self._source)}
         return tuple(self._finish(row, waived) for row in self._rows)
 
     def _count(self, node: Node, kind: str, row: _Row) -> None:
@@ -102,7 +107,10 @@ class RowBuilder:
         parent = outer.row.index if outer.row else None
         row = _Row(len(self._rows), node, shape, outer.prefix + name, traits, parent, shape.body.start_byte, binding)
         self._rows.append(row)
-        self._scopes.append(_Scope(node.end_byte, row.symbol + table.separator, traits | PRIVATE, row))
+        if name == TOP_LEVEL:
+            self._scopes.append(_Scope(node.end_byte, "", traits, row))
+        else:
+            self._scopes.append(_Scope(node.end_byte, row.symbol + table.separator, traits | PRIVATE, row))
 
     def _binding(self, node: Node) -> Node | None:
         """What an anonymous function is assigned to."""
@@ -115,13 +123,13 @@ class RowBuilder:
 
     def _finish(self, row: _Row, waived: set[int]) -> Function:
         body, first, last = row.shape.body, self._first_token(row), last_token(row.node)
-        start_line = line(row.shape.name or first)
-        heading = range(line(row.binding or first), start_line + 1)
+        start_line = 1 if row.symbol == TOP_LEVEL else line(row.shape.name or first)
+        heading = range(min(line(row.binding or first), start_line), start_line + 1)
         words = self._source[first.start_byte : last.end_byte].split()
         return Function(
             symbol=row.symbol,
             start_line=start_line,
-            end_line=last.end_point[0] + 1,
+            end_line=last.end_point[0] + (last.end_point[1] > 0),
             decisions=tuple(sorted(row.decisions)),
             start=self.start_of(first),
             body_start=self.start_of(body),
@@ -132,7 +140,7 @@ class RowBuilder:
             public="private" not in row.traits,
             test="test" in row.traits,
             ignored=not waived.isdisjoint(heading),
-            conditional="conditional" in row.traits,
+            conditional="conditional" in row.traits or any(body.start_byte in span for span in self._conditional),
         )
 
     def _first_token(self, row: _Row) -> Node:

@@ -8,10 +8,13 @@ from tree_sitter import Parser
 
 from scorecard.facts import FileFacts
 from scorecard.languages import language_of, language_of_script
+from scorecard.syntax.dialects import code_in, refine
 from scorecard.syntax.extractors import Match, Parsed, extractor
 from scorecard.syntax.grammar import kind_ids, load_grammar, table_for
 from scorecard.syntax.machine_made import is_machine_made
+from scorecard.syntax.preprocessor import resolve
 from scorecard.syntax.rows import RowBuilder
+from scorecard.syntax.table import PLAIN
 from scorecard.syntax.walker import walk
 from scorecard.text import decode
 
@@ -31,7 +34,7 @@ def parse_source(path: str, data: bytes, want: Collection[str] = ()) -> FileFact
         return FileFacts(path=path, language=language, machine_made=True)
     if len(data) > MAX_BYTES:
         return skipped(path, "larger than 2 MiB")
-    return _parse(path, language, source, want)
+    return _parse(path, refine(path, language, source), source, want)
 
 
 def skipped(path: str, reason: str) -> FileFacts:
@@ -39,22 +42,31 @@ def skipped(path: str, reason: str) -> FileFacts:
 
 
 def _parse(path: str, language: str, source: bytes, want: Collection[str]) -> FileFacts:
-    table = table_for(language)
-    root = Parser(load_grammar(table.grammar)).parse(source).root_node
-    traits = table.file_traits(root, path)
-    rows = RowBuilder(table, source, traits)
-    extras = {name: _extractor_kinds(name, language) for name in want if language in extractor(name).kinds}
-    matches = rows.read(walk(root, _row_kinds(language).union(*extras.values())), frozenset().union(*extras.values()))
-    file = Parsed(path=path, language=language, source=source, functions=rows.functions(root), start_of=rows.start_of)
+    dialect, spans = code_in(language, source)
+    table = table_for(dialect)
+    code, conditional = resolve(source) if table.preprocessor else (source, [])
+    code = table.prepare(code)
+    roots = [Parser(load_grammar(table.grammar), included_ranges=[span]).parse(code).root_node for span in spans]
+    extras = {name: _extractor_kinds(name, dialect) for name in want if dialect in extractor(name).kinds}
+    extra_kinds = frozenset[int]().union(*extras.values())
+    nodes = [node for root in roots for node in walk(root, _row_kinds(dialect) | extra_kinds)]
+    traits = PLAIN.union(*(table.file_traits(root, path) for root in roots))
+    rows = RowBuilder(table, source, traits, conditional)
+    matches = rows.read(nodes, extra_kinds)
+    file = Parsed(path=path, language=dialect, source=source, functions=rows.functions(roots), start_of=rows.start_of)
     return FileFacts(
         path=path,
         language=language,
-        loc=sum(map(bool, map(bytes.strip, source.split(b"\n")))),
+        loc=sum(_filled_lines(source[span.start_byte : span.end_byte]) for span in spans),
         functions=file.functions,
-        approximate=root.has_error,
+        approximate=any(root.has_error for root in roots),
         test="test" in traits,
         **{name: _extract(name, kinds, matches, file) for name, kinds in extras.items()},
     )
+
+
+def _filled_lines(source: bytes) -> int:
+    return sum(map(bool, map(bytes.strip, source.split(b"\n"))))
 
 
 def _extract(name: str, kinds: frozenset[int], matches: Sequence[Match], file: Parsed) -> Any:

@@ -14,6 +14,7 @@ PLAIN: Traits = frozenset()
 PRIVATE: Traits = frozenset({"private"})
 TEST: Traits = frozenset({"test"})
 CONDITIONAL: Traits = frozenset({"conditional"})
+TOP_LEVEL = "<top-level>"
 
 
 class Shape(Struct, frozen=True):
@@ -60,6 +61,10 @@ class Table(Struct, frozen=True, kw_only=True):
     anonymous_rows: bool = False
     """An anonymous function is a row even inside another function."""
     utf16_columns: bool = False
+    preprocessor: bool = False
+    """Has `#if` lines."""
+    prepare: Callable[[bytes], bytes] = lambda source: source
+    """Rewrites what the grammar cannot read, without moving anything."""
 
 
 def named(node: Node) -> Shape | None:
@@ -74,6 +79,10 @@ def anonymous(node: Node) -> Shape | None:
 
 def field(name: str) -> FindName:
     return lambda node: node.child_by_field_name(name)
+
+
+def first_child(*kinds: str) -> FindName:
+    return lambda node: child(node, *kinds)
 
 
 def nameless(node: Node) -> None:
@@ -99,8 +108,23 @@ def case_unless(is_catch_all: Callable[[Node], object]) -> FindDecisions:
     return lambda node: () if is_catch_all(node) else ((node, "case"),)
 
 
-def has(*kinds: str) -> Callable[[Node], bool]:
-    return lambda node: child(node, *kinds) is not None
+def both(first: FindDecisions, second: FindDecisions) -> FindDecisions:
+    return lambda node: [*first(node), *second(node)]
+
+
+def modifiers(node: Node, kind: str = "modifiers") -> set[str]:
+    """The words in a declaration's children of this kind."""
+    groups = [part for part in node.children if part.type == kind]
+    return {text(word) for group in groups for word in group.children}
+
+
+def private_if(*words: str, kind: str = "modifiers") -> Callable[[Node, str], Traits]:
+    return lambda node, name: PLAIN if modifiers(node, kind).isdisjoint(words) else PRIVATE
+
+
+def private_if_underscored(node: Node, name: str) -> Traits:
+    own_name = name.rpartition(".")[2]
+    return PRIVATE if own_name.startswith("_") and not own_name.endswith("__") else PLAIN
 
 
 def lists_wildcard(patterns: Iterable[Node], wildcard: str = "_") -> bool:

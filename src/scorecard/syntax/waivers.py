@@ -10,7 +10,7 @@ _MARK = re.compile(rb"sc:ignore(?![\w-])")
 def waived_lines(root: Node, source: bytes) -> set[int]:
     """The line of each such comment, and the line below a comment that stands alone."""
     lines = set()
-    for mark in _MARK.finditer(source):
+    for mark in _MARK.finditer(source, root.start_byte, root.end_byte):
         comment = root.descendant_for_byte_range(*mark.span())
         if comment is None or "comment" not in comment.type or source[mark.start() - 1 : mark.start()].isalnum():
             continue

@@ -4,10 +4,7 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import child
 from scorecard.syntax.table import (
-    PLAIN,
-    PRIVATE,
     Table,
-    Traits,
     anonymous,
     case_unless,
     children_except,
@@ -16,6 +13,7 @@ from scorecard.syntax.table import (
     lists_wildcard,
     named,
     operators,
+    private_if_underscored,
     tokens,
 )
 
@@ -30,10 +28,6 @@ def _is_catch_all(case: Node) -> bool:
         return False
     union = child(patterns[0], "union_pattern")
     return lists_wildcard(union.children if union else patterns)
-
-
-def _traits(node: Node, name: str) -> Traits:
-    return PRIVATE if name.startswith("_") and not name.endswith("__") else PLAIN
 
 
 PYTHON = Table(
@@ -55,6 +49,6 @@ PYTHON = Table(
     statements={"block": children_except(*_NOT_RUN, *_DEFINITIONS), "elif_clause": itself, "except_clause": itself},
     blocks=frozenset({"block"}),
     bindings={"assignment": field("left"), "named_expression": field("name"), "pair": field("key")},
-    traits=_traits,
+    traits=private_if_underscored,
     decorators=frozenset({"decorator"}),
 )

@@ -1,0 +1,38 @@
+"""Bash."""
+
+from scorecard.syntax.table import (
+    TOP_LEVEL,
+    Shape,
+    Table,
+    case_unless,
+    children_except,
+    lists_wildcard,
+    named,
+    operators,
+    private_if_underscored,
+    tokens,
+)
+
+_STATEMENTS = children_except("function_definition")
+
+BASH = Table(
+    grammar="bash",
+    functions={"program": lambda program: Shape(program, spelling=TOP_LEVEL), "function_definition": named},
+    scopes={},
+    decisions={
+        "if_statement": "if",
+        "elif_clause": "elif",
+        "ternary_expression": tokens({"?": "conditional"}),
+        "for_statement": "for",
+        "c_style_for_statement": "for",
+        "while_statement": "while",
+        "case_item": case_unless(lambda item: lists_wildcard(item.children_by_field_name("value"), "*")),
+        "list": tokens({"&&": "&&", "||": "||"}),
+        "heredoc_redirect": operators("&&", "||"),
+        "binary_expression": operators("&&", "||"),
+    },
+    statements=dict.fromkeys(("program", "compound_statement", "subshell", "do_group", "else_clause"), _STATEMENTS),
+    blocks=frozenset({"program", "compound_statement", "subshell"}),
+    bindings={},
+    traits=private_if_underscored,
+)
