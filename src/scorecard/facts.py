@@ -42,6 +42,15 @@ class Function(Struct, frozen=True, kw_only=True):
         return 1 + len(self.decisions)
 
 
+class Module(Struct, frozen=True):
+    """A Rust `mod x;`, whose code is in another file."""
+
+    path: str
+    """`x`, or `outer/x` inside an inline module, or the file that `#[path]` names."""
+    test: bool
+    conditional: bool
+
+
 class Comment(Struct, frozen=True):
     line: int
     text: str
@@ -62,6 +71,7 @@ class FileFacts(Struct, frozen=True, kw_only=True):
     """The whole file is test code, though its name does not say so."""
     skipped: str | None = None
     """Why the file could not be parsed."""
+    modules: tuple[Module, ...] = ()
 
     # Each field below is empty unless the caller wants it; see `scorecard.syntax.extractors`.
     comments: tuple[Comment, ...] = ()

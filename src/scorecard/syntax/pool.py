@@ -15,6 +15,7 @@ from msgspec import msgpack, structs
 
 from scorecard.errors import ScorecardError
 from scorecard.facts import FileFacts
+from scorecard.syntax.modules import inherit, possible_declarers
 from scorecard.syntax.source import MAX_BYTES, skipped
 from scorecard.syntax.wire import Job, receive, send
 
@@ -28,13 +29,14 @@ def parse_files(root: Path, paths: Sequence[str], want: Collection[str] = ()) ->
 
     `want` names the extractors to run.
     """
-    facts = _parse_all(paths, lambda path: _read(root / path), want)
+    declarers = [path for path in possible_declarers(paths).difference(paths) if os.path.isfile(root / path)]
+    facts = inherit(_parse_all([*paths, *declarers], lambda path: _read(root / path), want))
     return [facts[path] for path in paths]
 
 
 def parse_blobs(blobs: Mapping[str, bytes], want: Collection[str] = ()) -> list[FileFacts]:
     """The same for contents that are not on disk, keyed by path."""
-    facts = _parse_all(list(blobs), lambda path: blobs[path][: MAX_BYTES + 1], want)
+    facts = inherit(_parse_all(list(blobs), lambda path: blobs[path][: MAX_BYTES + 1], want))
     return [facts[path] for path in blobs]
 
 

@@ -11,7 +11,12 @@ _DIRECTIVE = re.compile(
          ((?: [^\n\\"/*]+ | \\\n? | "(?:[^"\\\n]|\\.)*" | /\*(?s:.*?)\*/ | //.* | \*(?!/) | ["/] )*+)""",
     re.VERBOSE,
 )
-_BRACE = re.compile(rb"""//.*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|([{}])""")
+COMMENT_OR_STRING = re.compile(
+    rb"""//.*|/\*(?s:.*?)\*/|R"(\w*)\((?s:.*?)\)\1"|'(?:[^'\\\n]|\\.)'|"(?:[^"\\\n]++|\\.)*+["]"""
+)
+_BRACE = re.compile(COMMENT_OR_STRING.pattern + rb"|[{}]")
+_SIGNATURE = re.compile(rb"(?![^(]*\b(?:if|while|for|foreach|catch)\b)[^{};]*\)\s*")
+_AFTER_HEAD = re.compile(rb"\s*(?:\{|=>|:|where\b)")
 _GUARD = re.compile(rb"\#\s*(?:ifndef|if\s*!\s*defined)[\s(]*(\w+)[^\n]*\s*\#\s*define\s+\1\b")
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
@@ -42,13 +47,23 @@ def resolve(source: bytes) -> tuple[bytes, list[range]]:
             current.branches.append(range(current.branch_start, start))
             current.branch_start = end
             if word == b"endif":
-                _balance(code, unclosed.pop().branches)
+                _drop_repeats(code, unclosed.pop().branches, end)
+                _balance(code, current.branches)
                 regions += _unless_guard(source, range(current.start, end))
     return bytes(code), regions
 
 
 def _unless_guard(source: bytes, region: range) -> list[range]:
     return [] if _GUARD.match(source, source.index(b"#", region.start)) else [region]
+
+
+def _drop_repeats(code: bytearray, branches: list[range], end: int) -> None:
+    """Keeps one of several signatures for the body that follows, and a body rather than a bare semicolon."""
+    for branch in branches[1:]:
+        other = bytes(code[branch.start : branch.stop])
+        is_signature = _SIGNATURE.fullmatch(other) and _AFTER_HEAD.match(code, end)
+        if is_signature or other.strip() == b";":
+            code[branch.start : branch.stop] = blank(other)
 
 
 def _balance(code: bytearray, branches: list[range]) -> None:
@@ -65,11 +80,11 @@ def _unmatched_braces(code: bytearray, branch: range) -> tuple[list[int], list[i
     opening: list[int] = []
     closing: list[int] = []
     for match in _BRACE.finditer(code, branch.start, branch.stop):
-        if match[1] == b"{":
+        if match[0] == b"{":
             opening.append(match.start())
-        elif match[1] and opening:
+        elif match[0] == b"}" and opening:
             opening.pop()
-        elif match[1]:
+        elif match[0] == b"}":
             closing.append(match.start())
     # `} else {` closes one block and opens another, which leaves the depth as it was.
     return opening[len(closing) :], closing[len(opening) :]

@@ -61,6 +61,7 @@ def _parse(path: str, language: str, source: bytes, want: Collection[str]) -> Fi
         functions=file.functions,
         approximate=any(root.has_error for root in roots),
         test="test" in traits,
+        modules=tuple(module for root in roots for module in table.modules(root)),
         **{name: _extract(name, kinds, matches, file) for name, kinds in extras.items()},
     )
 

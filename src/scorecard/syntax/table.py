@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
+from scorecard.facts import Module
 from scorecard.syntax.nodes import child, parts, text
 
 Traits = frozenset[Literal["private", "test", "conditional"]]
@@ -53,6 +54,7 @@ class Table(Struct, frozen=True, kw_only=True):
     traits: Callable[[Node, str], Traits]
     """Of a function or scope, given its name."""
     file_traits: Callable[[Node, str], Traits] = lambda root, path: PLAIN
+    modules: Callable[[Node], Iterable[Module]] = lambda root: ()
     wrappers: frozenset[str] = frozenset({"parenthesized_expression"})
     """What may stand between an anonymous function and its binding."""
     decorators: frozenset[str] = frozenset()

@@ -63,7 +63,9 @@ def _function(node: Node) -> Shape | None:
 
 def _is_macro_loop(node: Node) -> bool:
     declarator = node.child_by_field_name("declarator")
-    return not node.child_by_field_name("type") or (declarator or node).type == "parenthesized_declarator"
+    if not node.child_by_field_name("type") or (declarator or node).type == "parenthesized_declarator":
+        return True
+    return any(part.has_error for part in node.children[:-1])
 
 
 def _last_part(name: Node) -> Node:

@@ -88,4 +88,5 @@ DART = Table(
     bindings=dict.fromkeys(("static_final_declaration", "initialized_identifier"), first_child("identifier")),
     traits=private_if_underscored,
     decorators=frozenset({"annotation"}),
+    prepare=lambda source: source.replace(b"\nlibrary;", b"\n        "),  # The grammar demands a name.
 )

@@ -7,6 +7,7 @@ from itertools import chain
 from tree_sitter import Node
 
 from scorecard.syntax.nodes import child, parts, preceding, text
+from scorecard.syntax.preprocessor import blank
 from scorecard.syntax.table import (
     Shape,
     Table,
@@ -20,9 +21,15 @@ from scorecard.syntax.table import (
 _GUARD = re.compile(rb"(?m)^([ \t]*)(else|[-!\w\"'][^\n=>{}]*?) if (?=[^\n{}]*->)")
 _GUARD_MARK = b",\f  "
 _GUARDED_ELSE = b"____"
+# Nor does it expect a primary constructor on a line of its own, so the parenthesis moves up to the class's name.
+_CONSTRUCTOR_BELOW = re.compile(
+    rb"(\bclass \w+(?:<[^\n{]*>)?)"
+    rb"( *\n(?:\s|//.*|@[\w.]+(?:\(.*?\))?|private|internal|protected|public)*+constructor)\("
+)
 
 
-def _rewrite_guards(source: bytes) -> bytes:
+def _rewrite(source: bytes) -> bytes:
+    source = _CONSTRUCTOR_BELOW.sub(lambda m: m[1] + b"(" + blank(m[2]), source)
     return _GUARD.sub(lambda m: m[1] + (_GUARDED_ELSE if m[2] == b"else" else m[2]) + _GUARD_MARK, source)
 
 
@@ -98,5 +105,5 @@ KOTLIN = Table(
     blocks=frozenset({"{"}),
     bindings={"property_declaration": _variable},
     traits=private_if("private", "protected", "internal"),
-    prepare=_rewrite_guards,
+    prepare=_rewrite,
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
+from scorecard.facts import Module
 from scorecard.syntax.nodes import child, parts, preceding, text
 from scorecard.syntax.table import (
     CONDITIONAL,
@@ -28,6 +29,7 @@ _ITEMS = (
     "const_item", "static_item", "foreign_mod_item", "use_declaration", "extern_crate_declaration", "macro_definition",
     "attribute_item", "inner_attribute_item", "empty_statement", "label",
 )  # fmt: skip
+_PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"(.+)"')
 _TEST_ATTRIBUTE = re.compile(r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|proptest|wasm_bindgen_test)\b(?!:)")
 
 
@@ -81,9 +83,26 @@ def _inner_traits(container: Node | None) -> Traits:
     return _attribute_traits(item for item in items if item.type == "inner_attribute_item")
 
 
-def item_traits(item: Node) -> Traits:
+def _item_traits(item: Node) -> Traits:
     traits = _attribute_traits(preceding(item, _ATTRIBUTES))
     return traits | _inner_traits(item.child_by_field_name("body")) if item.type == "mod_item" else traits
+
+
+def _modules(root: Node) -> Iterator[Module]:
+    containers = [(root, "", _inner_traits(root))]
+    for container, folder, outer in containers:
+        for item in (part for part in container.named_children if part.type == "mod_item"):
+            path = folder + text(item.child_by_field_name("name")).removeprefix("r#")
+            traits = outer | _item_traits(item)
+            if body := item.child_by_field_name("body"):
+                containers.append((body, f"{path}/", traits))
+            else:
+                yield Module(_explicit_path(item) or path, "test" in traits, "conditional" in traits)
+
+
+def _explicit_path(item: Node) -> str | None:
+    matches = (_PATH_ATTRIBUTE.match(text(attribute)) for attribute in preceding(item, _ATTRIBUTES))
+    return next((match[1] for match in matches if match), None)
 
 
 def _is_public(function: Node) -> bool:
@@ -96,7 +115,7 @@ def _is_public(function: Node) -> bool:
 
 def _traits(node: Node, name: str) -> Traits:
     hidden = node.type == "closure_expression" or (node.type == "function_item" and not _is_public(node))
-    return item_traits(node) | PRIVATE if hidden else item_traits(node)
+    return _item_traits(node) | PRIVATE if hidden else _item_traits(node)
 
 
 RUST = Table(
@@ -123,6 +142,7 @@ RUST = Table(
     bindings={"const_item": field("name"), "static_item": field("name"), "field_initializer": field("field")},
     traits=_traits,
     file_traits=lambda root, path: _inner_traits(root),
+    modules=_modules,
     wrappers=frozenset({"parenthesized_expression", "reference_expression"}),
     decorators=_ATTRIBUTES,
     separator="::",

@@ -1,8 +1,11 @@
 """Swift."""
 
+import re
+
 from tree_sitter import Node
 
 from scorecard.syntax.nodes import child, parts, text
+from scorecard.syntax.preprocessor import blank
 from scorecard.syntax.table import (
     PLAIN,
     PRIVATE,
@@ -25,6 +28,7 @@ _ACCESSORS = {
     "willset_clause": "willSet",
     "didset_clause": "didSet",
 }
+_THROWN_TYPE = re.compile(rb"throws(\([\w. ]+\))")
 
 
 def _function(node: Node) -> Shape | None:
@@ -92,4 +96,5 @@ SWIFT = Table(
     bindings={"property_declaration": field("name")},
     traits=_traits,
     preprocessor=True,
+    prepare=lambda source: _THROWN_TYPE.sub(lambda match: b"throws" + blank(match[1]), source),
 )
