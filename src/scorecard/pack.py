@@ -32,7 +32,8 @@ class Project:
     scored: Sequence[str]
     """The sources whose coverage is wanted: those in scope, and none when coverage is turned off."""
     out: Path
-    """An empty private folder for this stage's reports and helper files. It is removed after the run."""
+    """An empty private folder for this stage's reports and helper files. It is removed after the run.
+    Copy or link helper scripts here: in the tools container, commands see only this folder and the repository."""
     env: Mapping[str, str]
     """The environment that commands start with."""
     ask: Callable[..., str | None]
@@ -81,6 +82,11 @@ class Missing:
 
 
 @dataclass(frozen=True)
+class MissingTool(Missing):
+    """A program that the machine lacks, which the tools container may have."""
+
+
+@dataclass(frozen=True)
 class Nothing:
     """Why there is nothing to check, such as "no test suite"."""
 
@@ -94,6 +100,21 @@ class Tool:
     """Exits 0 if the tool works, and prints its version."""
     install: str
     """The command that installs it."""
+
+    @property
+    def missing(self) -> MissingTool:
+        return MissingTool(f"{self.name} is not installed", f"Install it: {self.install}")
+
+
+@dataclass(frozen=True)
+class Install:
+    """How `sc init --tools` adds a linter or a coverage tool, once the user has agreed."""
+
+    name: str
+    argv: Sequence[str]
+    """Runs on the host, in the project's root."""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """Settings that the tool needs, by file name. A file that exists is left alone."""
 
 
 @dataclass(frozen=True)
@@ -181,3 +202,8 @@ class Pack:
     compile: Callable[[Project], Plan] = _no_plan
     tests: Callable[[Project], Plan] = _no_plan
     lint: Callable[[Project], Plan] = _no_plan
+    dependencies_on_host: Callable[[Project], bool] = lambda _: False
+    """Whether the tests need packages that are installed on, or built for, this machine.
+    They then stay on it, even when only the tools container could measure their coverage."""
+    installs: Callable[[Project], Sequence[Install]] = lambda _: ()
+    """The linters and coverage tools that the project lacks, and that need no administrator to install."""
