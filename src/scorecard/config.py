@@ -68,6 +68,13 @@ class Ratings(Section, frozen=True):
     minutes_per_line: Positive = 30
 
 
+class Container(Section, frozen=True):
+    enabled: bool = True
+    image: Annotated[str, Meta(min_length=1)] = "scorecard-tools"
+    network: str | None = None
+    env: tuple[str, ...] = ()
+
+
 class Config(Section, frozen=True):
     version: int = VERSION
     pack: str | None = None
@@ -79,6 +86,7 @@ class Config(Section, frozen=True):
     engines: dict[str, bool] = {}
     commands: Commands = Commands()
     ratings: Ratings = Ratings()
+    container: Container = Container()
 
     def runs(self, engine: str) -> bool:
         return self.engines.get(engine, True)
