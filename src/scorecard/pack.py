@@ -199,6 +199,8 @@ class Pack:
     """Patterns like `markers`. With none, the hint is that the tree has code in the pack's languages."""
     scripts_ship: bool = False
     """Whether a top-level `scripts/` folder is the product, and so is scored."""
+    leaves: Sequence[str] = ()
+    """Files that the tools create in the root, such as a lock file. New ones are removed, unless git ignores them."""
     compile: Callable[[Project], Plan] = _no_plan
     tests: Callable[[Project], Plan] = _no_plan
     lint: Callable[[Project], Plan] = _no_plan

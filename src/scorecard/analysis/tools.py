@@ -20,6 +20,7 @@ from scorecard.run.stop import Stop
 from scorecard.store import Store
 from scorecard.workspace.git import without_repository
 from scorecard.workspace.layout import Role
+from scorecard.workspace.leftovers import not_leaving
 from scorecard.workspace.scratch import private_folder
 
 COMMAND_KEYS = {"compile": "compile", "tests": "test", "lint": "lint"}
@@ -70,7 +71,8 @@ class Tools:
 
     def _run_pack(self, pack: Pack, scored: Sequence[str], progress: Progress) -> Outcomes:
         planners = {engine: partial(self.plan, pack, engine, scored) for engine in COMMAND_KEYS}
-        return run_stages(planners, self._host, self._stop, progress)
+        with not_leaving(self._subject.workspace, pack.leaves):
+            return run_stages(planners, self._host, self._stop, progress)
 
     def _project(self, pack: Pack, scored: Sequence[str], runner: Runner) -> Project:
         inventory = self._subject.inventory
