@@ -120,6 +120,7 @@ CASES = [line.split(" ", 1) for line in SHAPES.strip().splitlines()]
 HEADER, FOOTER = (f"-----{edge} PRIVATE KEY-----" for edge in ("BEGIN", "END"))
 KEY_LINES = [token("", 64, seed, ALPHABETS["b"]) for seed in range(5)] + ["Qw3rZ9k="]
 KEY = "\n".join([HEADER, *KEY_LINES, FOOTER])
+ENCODED_KEY = base64.b64encode(KEY.encode()).decode()
 
 
 def fill(shape, choose):
@@ -136,7 +137,9 @@ def kinds(text):
 
 
 def test_every_format_has_a_case():
-    assert {form for _, shape in CASES for form in formats_in((real(shape) + KEY).encode())} == set(FORMATS)
+    assert {form for _, shape in CASES for form in formats_in((real(shape) + KEY + ENCODED_KEY).encode())} == set(
+        FORMATS
+    )
     assert len({kind for kind, _ in CASES}) >= 40
 
 
@@ -200,6 +203,7 @@ def test_a_token_is_found_once_after_an_escape_or_a_name(before):
         ("app:$DB_PW@db.acme.io", False),
         ("app:{settings.pw}@db.acme.io", False),
         ("%s:%s@db.acme.io", False),
+        ("{}:x-oauth-basic@github.com", False),
         ("app:****@db.acme.io", False),
         ("acme.io:8443?from=ann@acme.io", False),
         ("node:v20.1-rc2-b7-arm64@sha256:<h64>", False),
@@ -247,6 +251,12 @@ def test_a_private_key_however_it_is_quoted(text):
 )
 def test_a_header_without_a_key_or_with_a_waiver(text):
     assert kinds(text) == []
+
+
+def test_a_private_key_in_base64():
+    assert kinds(f"tls.key: {ENCODED_KEY}\nkind: Secret") == ["encoded_private_key"]
+    assert kinds(base64.encodebytes(KEY.encode()).decode()) == ["encoded_private_key"]
+    assert kinds(base64.b64encode(KEY.replace("PRIVATE KEY", "CERTIFICATE").encode()).decode()) == []
 
 
 @pytest.mark.parametrize("key, found", [(b"secret", []), (token().encode(), ["jwt"])], ids=["tutorial", "own"])

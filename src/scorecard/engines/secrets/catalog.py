@@ -38,6 +38,7 @@ def _named(kind: str, label: str, names: str, value: str, suffix: str = r"[\w.-]
 FORMATS = (
     Format("private_key", "private key", "-----BEGIN", r"[ A-Z0-9]{1,20}PRIVATE KEY(?: BLOCK)?-----"),
     Format("private_key", "PuTTY private key", "Private-Lines:", r" \d+"),
+    Format("encoded_private_key", "Base64-encoded private key", "LS0tLS1CRUdJTi", BASE64 + "{40}"),
     Format("age_secret_key", "age secret key", "AGE-SECRET-KEY-1", "[A-Z0-9]{58}"),
 
     # Clouds and hosting

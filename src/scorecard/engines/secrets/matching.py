@@ -64,13 +64,15 @@ def _compiled(form: Format) -> tuple[re.Pattern[str], re.Pattern[str]]:
 def _of_format(text: str, form: Format) -> Iterator[Match]:
     opening, rest = _compiled(form)
     read = _READERS.get(form.kind, _token)
-    for opened in opening.finditer(text):
-        start = opened.start()
+    position = 0
+    while opened := opening.search(text, position):
+        start, position = opened.span()
         if not form.any_case and _is_inside_word(text, start):
             continue
-        shape = rest.match(text, opened.end(), start + LONGEST)
-        if shape and (spans := read(text, start, shape)):
-            yield Match(form, text, start, spans)
+        if shape := rest.match(text, position, start + LONGEST):
+            position = shape.end()
+            if spans := read(text, start, shape):
+                yield Match(form, text, start, spans)
 
 
 def _is_inside_word(text: str, at: int) -> bool:
@@ -129,7 +131,18 @@ def _private_key(text: str, start: int, shape: re.Match[str]) -> list[tuple[int,
     return [] if all(is_placeholder(text[begin:end]) for begin, end in lines if end - begin > 16) else lines
 
 
+def _encoded_private_key(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
+    """A whole PEM file in Base64, as Kubernetes secrets and kubeconfigs hold it."""
+    from binascii import a2b_base64
+
+    lines = pem.key_lines(text, start, start + LONGEST)
+    digits = re.sub(r"[=\\]", "", "".join(text[begin:end] for begin, end in lines))
+    decoded = a2b_base64(digits[: len(digits) // 4 * 4]).decode("latin-1")
+    return lines if matches(decoded, [form for form in FORMATS if form.kind == "private_key"]) else []
+
+
 _READERS = {
+    "encoded_private_key": _encoded_private_key,
     "aws_access_key": _aws_access_key,
     "private_key": _private_key,
     "url_password": _url_password,
