@@ -12,7 +12,7 @@ import pytest
 from scorecard.engines.secrets import Masker, find
 from scorecard.engines.secrets.catalog import FORMATS
 from scorecard.engines.secrets.prefilter import formats_in
-from support import token
+from support import REPOSITORY, token
 
 ALPHABETS = {
     "a": string.ascii_letters + string.digits,
@@ -277,3 +277,8 @@ def test_find_loads_nothing_heavy():
     code = "import sys; from scorecard.engines.secrets import find; find('x = 1'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"msgspec", "re2", "scorecard.model", "hmac"} & set(loaded)
+
+
+def test_the_manual_lists_every_kind():
+    manual = (REPOSITORY / "docs/secrets.md").read_text(encoding="utf-8")
+    assert [form.kind for form in FORMATS if f"`{form.kind}`" not in manual] == []
