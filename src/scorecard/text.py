@@ -40,9 +40,13 @@ def line_ranges(lines: Sequence[int], most: int = 8) -> str:
     return shown if len(runs) <= most else f"{shown} and {sum(line >= runs[most][0] for line in lines)} more"
 
 
+def without_colour(text: str) -> str:
+    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+
+
 def printable(text: str) -> str:
     """One line with no terminal escape, control character or direction override in it."""
     if text.isprintable():
         return text
-    plain = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    plain = without_colour(text)
     return "".join(char if char.isprintable() else " " if char.isspace() else "\ufffd" for char in plain)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from scorecard.formats.records import Diagnostic
+from scorecard.text import without_colour
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _LINE = re.compile(
     r"(?:[\w-]+: )?"  # The tool's own name, as in `vet: a.go:1:2: ...`.
     # A name with spaces needs an extension, and one without needs a letter: times of day are not places.
@@ -19,7 +19,7 @@ _LONGEST_LINE = 2000
 
 def read(lines: Iterable[str], *, warnings: bool = False) -> list[Diagnostic]:
     """Each distinct message, in order. Those marked `warning:` or `note:` are left out unless `warnings` is set."""
-    found = (_diagnostic(_COLOUR.sub("", line[:_LONGEST_LINE]).strip(), warnings) for line in lines)
+    found = (_diagnostic(without_colour(line[:_LONGEST_LINE]).strip(), warnings) for line in lines)
     return list(dict.fromkeys(diagnostic for diagnostic in found if diagnostic))
 
 
