@@ -268,8 +268,9 @@ def test_a_jwt_signed_with_a_tutorial_key_is_an_example(key, found):
     assert kinds((signed + b"." + encode(hmac.digest(key, signed, "sha256"))).decode()) == found
 
 
-def test_a_waiver_covers_only_its_line():
-    text = f"{token(seed=1)}\n{token(seed=2)} {token(seed=3)} // sc:allow\n{token(seed=4)}"
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_waiver_covers_only_its_line(newline):
+    text = f"{token(seed=1)}\n{token(seed=2)} {token(seed=3)} // sc:allow\n{token(seed=4)}".replace("\n", newline)
     assert [(match.line, match.value) for match in find(text)] == [(1, token(seed=1)), (3, token(seed=4))]
 
 

@@ -43,12 +43,13 @@ def matches(text: str, formats: Iterable[Format]) -> list[Match]:
     """Every credential of these formats, waived or not, in order."""
     found = sorted((match for form in formats for match in _of_format(text, form)), key=lambda m: m.spans[0][0])
     any_waiver = ALLOW in text
+    newline = "\n" if "\n" in text else "\r"
     distinct: list[Match] = []
     line, counted_to, covered_to = 1, 0, 0
     for match in found:
         if match.spans[0][0] < covered_to:
             continue
-        line += text.count("\n", counted_to, match.start)
+        line += text.count(newline, counted_to, match.start)
         counted_to, covered_to = match.start, match.spans[-1][1]
         match.line = line
         match.allowed = any_waiver and _is_waived(text, match)
@@ -156,5 +157,6 @@ def _is_waived(text: str, match: Match) -> bool:
     end = match.spans[-1][1]
     if match.kind == "private_key":
         end = max(end, text.find("-----END", end, end + 80))
-    line_end = text.find("\n", end)
-    return text.find(ALLOW, text.rfind("\n", 0, match.start) + 1, line_end if line_end >= 0 else None) >= 0
+    before = text[max(match.start - LONGEST, 0) : match.start].rpartition("\n")[2].rpartition("\r")[2]
+    after = text[end : end + LONGEST].partition("\n")[0].partition("\r")[0]
+    return ALLOW in before + text[match.start : end] + after

@@ -4,7 +4,7 @@ import re
 
 _BETWEEN_LINES = (
     r"(?:\\+[nrt]|\\u000[aAdD]|&#\w+;|<br ?/?>"  # An escaped line break.
-    r"|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*|sc:allow[^\n]*"
+    r"|(?:Proc-Type|DEK-Info|Version|Comment):[^\r\n\\]*|sc:allow[^\r\n]*"
     r"""|[\w.]{1,30} ?(?:\(|\+=|<<) ?["']|[bLur]["']"""  # Code that joins strings.
     r"|//+(?=\s)|\+(?=[\s\"'])|-(?!-)|[^A-Za-z0-9+/-])*+"
 )
