@@ -1,0 +1,49 @@
+"""Go: `go build`, `go test` under coverage across packages, `go vet` and golangci-lint."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from scorecard.pack import Missing, Nothing, Output, Pack, Plan, Project, Reading, Step
+from scorecard_packs.go import coverage, events, lint
+from scorecard_packs.go.modules import GO, Build, builds, read_errors
+
+
+def _planned(plan: Callable[[Project, Sequence[Build]], Plan], project: Project) -> Plan:
+    found = builds(project)
+    return plan(project, found) if found else Missing("there is no go.mod", "Create one: go mod init MODULE")
+
+
+def _compile(_: Project, found: Sequence[Build]) -> Plan:
+    # Without `-o`, a lone main package would leave its binary in the tree.
+    return [Step([GO], [build.go("build", "-o", "/dev/null", read=_read_build) for build in found])]
+
+
+def _read_build(output: Output) -> Reading:
+    if output.exit_code == 0 and any("matched no packages" in line for line in output.lines()):
+        return Reading(instead=Nothing("there is no Go package for this platform"))
+    return read_errors(list(output.lines()), output.exit_code)
+
+
+def _tests(project: Project, found: Sequence[Build]) -> Plan:
+    if not any(file.endswith("_test.go") for file in project.files):
+        return Nothing("there are no _test.go files")
+    commands, collect = [], []
+    for number, build in enumerate(found):
+        # `-count=1` bypasses the test cache. Vet is the lint stage's job: here it would keep tests from running.
+        flags = ["-json", "-count=1", "-vet=off"]
+        if project.scored:
+            profile = project.out / f"cover-{number}.out"
+            flags += [f"-coverpkg={','.join(build.patterns)}", f"-coverprofile={profile}"]
+            collect.append(coverage.command(project, build, profile))
+        commands.append(build.go("test", *flags, read=partial(events.read, project, build)))
+    return [Step([GO], commands, collect=collect)]
+
+
+PACK = Pack(
+    "go",
+    languages=("go",),
+    markers=("go.mod", "go.work"),
+    compile=partial(_planned, _compile),
+    tests=partial(_planned, _tests),
+    lint=partial(_planned, lint.plan),
+)

@@ -1,0 +1,105 @@
+"""Reads the events of `go test -json`."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import msgspec
+
+from scorecard.formats.records import TestResult
+from scorecard.pack import Nothing, Output, Project, Reading
+from scorecard_packs.go.failures import TestFiles, crashed
+from scorecard_packs.go.modules import Build, read_errors
+
+_KEPT_CHUNKS = 5000
+_ENDINGS = ("pass", "fail", "skip")
+
+
+class _Event(msgspec.Struct, frozen=True, rename="pascal"):
+    action: str
+    package: str = ""
+    test: str = ""
+    output: str = ""
+
+
+@dataclass
+class _Run:
+    """A test, or what a package does outside its tests."""
+
+    state: str = "run"
+    chunks: deque[str] = field(default_factory=lambda: deque(maxlen=_KEPT_CHUNKS))
+
+    @property
+    def text(self) -> str:
+        return "".join(self.chunks)
+
+
+def read(project: Project, build: Build, output: Output) -> Reading:
+    packages, messages = _replay(output)
+    errors = read_errors(messages, output.exit_code)
+    tests = [
+        result
+        for name, runs in packages.items()
+        for result in _results(name, runs, TestFiles(project, build.folder, build.locate(name) or build.folder))
+    ]
+    if output.exit_code == 0 and not tests:
+        return Reading(instead=Nothing("no test is built for this platform"))
+    return Reading(diagnostics=errors.diagnostics, tests=tests, instead=errors.instead)
+
+
+def _replay(output: Output) -> tuple[dict[str, dict[str, _Run]], list[str]]:
+    """Each package's runs by test name, and what the `go` command itself said."""
+    packages: dict[str, dict[str, _Run]] = {}
+    messages = []
+    decoder = msgspec.json.Decoder(_Event)
+    for line in output.lines():
+        try:
+            event = decoder.decode(line)
+        except msgspec.DecodeError:
+            event = _Event("build-output", output=line)  # Before Go 1.24, build errors are plain text.
+        if not event.package:
+            messages.append(event.output.rstrip("\n"))
+            continue
+        run = packages.setdefault(event.package, {}).setdefault(event.test, _Run())
+        if event.action == "output":
+            run.chunks.append(event.output)
+        elif event.action in (*_ENDINGS, "pause", "cont") and run.state != "fail":
+            run.state = event.action
+    return dict(sorted(packages.items())), messages
+
+
+def _results(package: str, runs: dict[str, _Run], files: TestFiles) -> Iterator[TestResult]:
+    outside = runs.pop("", _Run())
+    if outside.state != "pass":
+        _blame_unfinished(runs)
+    failed = [name for name, run in runs.items() if run.state == "fail"]
+    parents = {parent for name in runs for parent in _parents(name)}
+    failed_below = {parent for name in failed for parent in _parents(name)}
+    for name, run in runs.items():
+        if run.state == "fail" and name not in failed_below:
+            yield files.failure(name, _with_crash(name, runs, failed))
+        elif name not in parents:
+            yield TestResult(name, "passed" if run.state == "pass" else "skipped")
+    if outside.state == "fail" and not failed and not outside.text.endswith(" failed]\n"):  # `[build failed]`
+        yield files.package_failure(package, outside.text)
+
+
+def _blame_unfinished(runs: dict[str, _Run]) -> None:
+    """The tests that were running when the process hung or exited failed, unless another test's panic ended it."""
+    if any(run.state == "fail" and crashed(run.text) for run in runs.values()):
+        return
+    for run in runs.values():
+        if run.state in ("run", "cont"):
+            run.state = "fail"
+
+
+def _with_crash(name: str, runs: dict[str, _Run], failed: list[str]) -> str:
+    """A test's output. A subtest's panic is printed under its top-level test, and belongs to the last that failed."""
+    top = name.partition("/")[0]
+    above = runs[top].text if top != name and top in runs else ""
+    panicked = crashed(above) and name == [other for other in failed if other.startswith(f"{top}/")][-1]
+    return runs[name].text + (above if panicked else "")
+
+
+def _parents(name: str) -> list[str]:
+    return [name[:index] for index, character in enumerate(name) if character == "/"]

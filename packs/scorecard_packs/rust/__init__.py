@@ -1,0 +1,52 @@
+"""Rust: `cargo check`, the tests under cargo-llvm-cov's instrumentation, and Clippy, for the whole workspace."""
+
+from functools import partial
+
+from scorecard.pack import Missing, Output, Pack, Plan, Project, Reading, Step, Tool
+from scorecard_packs.rust import coverage, libtest, messages
+from scorecard_packs.rust.cargo import CARGO, Workspace, query
+
+_CLIPPY = Tool("clippy", query("cargo", "clippy", "--version"), "rustup component add clippy")
+_TARGET = "target"
+
+
+def _read_errors(workspace: Workspace, output: Output) -> Reading:
+    return messages.read(workspace, output).reading()
+
+
+def _read_lints(workspace: Workspace, output: Output) -> Reading:
+    return messages.read(workspace, output).reading(lints=True)
+
+
+def _compile(project: Project) -> Plan:
+    workspace = Workspace.of(project)
+    check = workspace.command("check", read=partial(_read_errors, workspace))
+    return [Step([CARGO], [check], build_folder=_TARGET)]
+
+
+def _tests(project: Project) -> Plan:
+    workspace = Workspace.of(project)
+    test = workspace.command("test", "--no-fail-fast", read=partial(libtest.read, project, workspace))
+    measured = coverage.step(project, workspace, test) if project.scored else None
+    if measured is None or isinstance(measured, Missing):
+        return [Step([CARGO], [test], coverage=measured, build_folder=_TARGET)]
+    return [measured]
+
+
+def _lint(project: Project) -> Plan:
+    """Every warning is read as an error. `-D warnings` would do the same, but leave unlinted each crate that depends
+    on one with a warning, and discard what the user's own `cargo clippy` has cached."""
+    workspace = Workspace.of(project)
+    clippy = workspace.command("clippy", read=partial(_read_lints, workspace))
+    return [Step([CARGO, _CLIPPY], [clippy], build_folder=_TARGET)]
+
+
+PACK = Pack(
+    "rust",
+    languages=("rust",),
+    markers=("Cargo.toml",),
+    leaves=("Cargo.lock",),
+    compile=_compile,
+    tests=_tests,
+    lint=_lint,
+)

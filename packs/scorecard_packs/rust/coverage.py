@@ -1,0 +1,119 @@
+"""Runs `cargo test` in the environment of `cargo llvm-cov show-env`, and exports what it measured.
+
+Plain `cargo llvm-cov` skips doctests, and must rebuild the workspace on every run because it reads whatever binaries
+and profiles lie in its folder. Here the profiles go to a fresh folder and only this build's binaries are read.
+"""
+
+import re
+import shlex
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from scorecard.formats.coverage import read_coverage
+from scorecard.formats.records import FileCoverage
+from scorecard.pack import Command, Missing, Output, Project, Reading, Step, Tool
+from scorecard_packs.rust import llvm, messages
+from scorecard_packs.rust.cargo import CARGO, Workspace, query
+from scorecard_packs.rust.unmeasured import unmeasured
+
+_LLVM_COV = Tool(
+    "cargo-llvm-cov",
+    query("CARGO_LLVM_COV_SETUP=no", "cargo", "llvm-cov", "show-env"),
+    "cargo install cargo-llvm-cov --locked",
+)
+_SETTING = re.compile(r"^([A-Z_]+)=(.*)", re.MULTILINE)
+_NOT_THE_PROJECT = r"^/rustc/|/\.cargo/(registry|git)/|/lib/rustlib/"
+_SHARED_LIBRARIES = (".so", ".dylib")
+
+
+def step(project: Project, workspace: Workspace, test: Command) -> Step | Missing:
+    settings = project.ask(*_LLVM_COV.probe)
+    if settings is None:
+        return Missing(f"{_LLVM_COV.name} is not installed", f"Install it: {_LLVM_COV.install}")
+    tools = llvm.find(project)
+    if isinstance(tools, Missing):
+        return tools
+    run = _Measurement(project, workspace, test)
+    env = {**test.env, **_environment(settings, workspace, run.profiles)}
+    return Step(
+        [CARGO, _LLVM_COV],
+        [*_forget_macros(workspace, env), replace(test, env=env, read=run.read_tests)],
+        collect=run.export(*tools),
+    )
+
+
+def _environment(settings: str, workspace: Workspace, profiles: Path) -> dict[str, str]:
+    # A folder of its own keeps instrumented code out of the user's builds, and lets `cargo check` run meanwhile.
+    target = str(workspace.target / "llvm-cov-target")
+    return {name: "".join(shlex.split(value)) for name, value in _SETTING.findall(settings)} | {
+        "CARGO_TARGET_DIR": target,
+        "CARGO_BUILD_BUILD_DIR": target,
+        "LLVM_PROFILE_FILE": str(profiles / "%p-%m.profraw"),
+    }
+
+
+def _forget_macros(workspace: Workspace, env: dict[str, str]) -> list[Command]:
+    """A procedural macro runs inside the compiler, so it is covered only in a run that rebuilds its users."""
+    macros = [
+        f"--package={package.name}"
+        for package in workspace.packages
+        if any("proc-macro" in target.kind for target in package.targets)
+    ]
+    if not macros or not Path(env["CARGO_TARGET_DIR"]).is_dir():
+        return []
+    clean = ["cargo", "clean", *macros, *workspace.locked]
+    return [Command(clean, lambda output: messages.read(workspace, output).reading(), env=env, prepares=True)]
+
+
+@dataclass
+class _Measurement:
+    project: Project
+    workspace: Workspace
+    test: Command
+    build: messages.Build | None = None
+
+    @property
+    def profiles(self) -> Path:
+        return self.project.out / "profiles"
+
+    @property
+    def _objects(self) -> Path:
+        """An LLVM response file, since the binaries are known only once they are built."""
+        return self.project.out / "objects"
+
+    def read_tests(self, output: Output) -> Reading:
+        self.build = messages.read(self.workspace, output)
+        binaries = [
+            file
+            for artifact in self.build.artifacts
+            for file in artifact.filenames
+            if file == artifact.executable or file.endswith(_SHARED_LIBRARIES)
+        ]
+        quoted = (re.sub(r"([\s'\"\\])", r"\\\1", file) for file in binaries)
+        self._objects.write_text("".join(f"-object={file}\n" for file in quoted), encoding="utf-8")
+        return self.test.read(output)
+
+    def export(self, profdata: str, cov: str) -> list[Command]:
+        merged = self.project.out / "merged.profdata"
+        # A test that kills a child leaves a torn profile, which must not cost the others.
+        merge = [profdata, "merge", "-sparse", "-failure-mode=all", str(self.profiles), "-o", str(merged)]
+        export = [cov, "export", "-format=lcov", f"-instr-profile={merged}", f"@{self._objects}"]
+        return [
+            Command(merge, self._check_built, prepares=True),
+            Command([*export, f"-ignore-filename-regex={_NOT_THE_PROJECT}"], self._read_export),
+        ]
+
+    def _check_built(self, _: Output) -> Reading:
+        built = self.build and self.build.succeeded
+        return Reading(instead=None if built else Missing("the tests did not compile", "Correct them."))
+
+    def _read_export(self, output: Output) -> Reading:
+        if output.exit_code != 0 or self.build is None:
+            return Reading()
+        measured: list[FileCoverage] = []
+        for record in read_coverage(output.stdout):
+            if file := self.workspace.file(record.path):
+                record.path = file
+                measured.append(record)
+        absent = sorted(set(self.project.scored).difference(record.path for record in measured))
+        return Reading(coverage=[*measured, *unmeasured(self.project, self.build, absent)])
