@@ -137,7 +137,7 @@ def test_without_cargo_llvm_cov_the_tests_still_run(tree, tmp_path):
 
 
 def test_clippy_reports_each_warning_once_in_every_member(tree):
-    noisy = braces_function("pub fn noisy(x: i32) -> i32", 1)
+    noisy = braces_function("pub fn noisy() -> i32", 1)
     tree.write(
         {
             "Cargo.toml": workspace("a", "b"),
