@@ -5,33 +5,30 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from scorecard.pack import Missing, Nothing, Plan, Step
+from scorecard.pack import Missing, Nothing, Step
 from scorecard.progress import Progress
 from scorecard.run.custom import ANY_FOLDER
-from scorecard.run.runner import Runner
+from scorecard.run.placement import Placed
 from scorecard.run.step import OUT_OF_TIME, Blocked, Outcome, StepRun
 from scorecard.run.stop import Stop
-
-Planner = Callable[[Runner], Plan]
-"""Plans a stage for the place where it would run."""
 
 
 @dataclass
 class _Stage:
     engine: str
-    planner: Planner
+    place: Callable[[], Placed]
     stop: Stop
     build_folder: Future[str | None] = field(default_factory=Future)
     outcome: Future[Outcome] = field(default_factory=Future)
 
 
-def run_stages(planners: Mapping[str, Planner], runner: Runner, stop: Stop, progress: Progress) -> dict[str, Outcome]:
-    """`planners` is by engine, in the order that stages with one build folder must keep."""
-    with ThreadPoolExecutor(len(planners) or 1) as pool, ExitStack() as stack:
+def run_stages(placers: Mapping[str, Callable[[], Placed]], stop: Stop, progress: Progress) -> dict[str, Outcome]:
+    """`placers` is by engine, in the order that stages with one build folder must keep."""
+    with ThreadPoolExecutor(len(placers) or 1) as pool, ExitStack() as stack:
         stages: dict[str, _Stage] = {}
-        for engine, planner in planners.items():
-            stage = _Stage(engine, planner, stack.enter_context(stop.child()))
-            stage.outcome = pool.submit(_run, stage, list(stages.values()), runner, progress)
+        for engine, place in placers.items():
+            stage = _Stage(engine, place, stack.enter_context(stop.child()))
+            stage.outcome = pool.submit(_run, stage, list(stages.values()), progress)
             stages[engine] = stage
         blocked = {"compile", "tests"} <= stages.keys() and stages["compile"].outcome.result().found_problems
         if blocked:
@@ -42,10 +39,10 @@ def run_stages(planners: Mapping[str, Planner], runner: Runner, stop: Stop, prog
     return outcomes
 
 
-def _run(stage: _Stage, earlier: Sequence[_Stage], runner: Runner, progress: Progress) -> Outcome:
+def _run(stage: _Stage, earlier: Sequence[_Stage], progress: Progress) -> Outcome:
     step: Step | Missing | Nothing = Nothing("")
     try:
-        step = choose_step(stage.planner(runner), runner)
+        step, runner = stage.place()
     finally:
         stage.build_folder.set_result(step.build_folder if isinstance(step, Step) else None)
     if not isinstance(step, Step):
@@ -54,7 +51,8 @@ def _run(stage: _Stage, earlier: Sequence[_Stage], runner: Runner, progress: Pro
         if _must_wait(step.build_folder, other) and other.outcome.result().found_problems and other.engine == "compile":
             return Outcome(Blocked())
     tools = ", ".join(tool.name for tool in step.tools)
-    with progress(f"{stage.engine} ({tools})" if tools else stage.engine):
+    where = " in the container" if runner.name == "container" else ""
+    with progress(stage.engine + (f" ({tools})" if tools else "") + where):
         return StepRun(stage.engine, runner, stage.stop).run(step)
 
 
@@ -65,16 +63,3 @@ def _must_wait(folder: str | None, other: _Stage) -> bool:
     if theirs == ANY_FOLDER:
         return True
     return theirs is not None and folder in (theirs, ANY_FOLDER)
-
-
-def choose_step(plan: Plan, runner: Runner) -> Step | Missing | Nothing:
-    """The first step whose tools all work. If there is none: what the last and least demanding one lacks."""
-    if isinstance(plan, Missing | Nothing):
-        return plan
-    answer: Missing | Nothing = Nothing("there is nothing to run")
-    for step in plan:
-        lacking = next((tool for tool in step.tools if runner.ask(*tool.probe) is None), None)
-        if lacking is None:
-            return step
-        answer = Missing(f"{lacking.name} is not installed", f"Install it: {lacking.install}")
-    return answer
