@@ -1,10 +1,13 @@
+import os
+
 import pytest
 from hypothesis import settings
 
-from support import Tree
+from support import Tree, environment
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+os.environ["DOCKER_HOST"] = environment()["DOCKER_HOST"]  # for tests that run sc in this process
 
 
 @pytest.fixture

@@ -5,9 +5,10 @@ import pytest
 
 from scorecard.errors import ReportError
 from scorecard.formats.records import Diagnostic, FileCoverage
-from scorecard.pack import Command, Missing, Nothing, Reading, Step, Tool
+from scorecard.pack import Command, Missing, MissingTool, Nothing, Reading, Step, Tool
 from scorecard.progress import silent
 from scorecard.run.host import HostRunner
+from scorecard.run.placement import Placed, choose_step
 from scorecard.run.stages import run_stages
 from scorecard.run.step import Blocked, Broken
 from scorecard.run.stop import Stop
@@ -20,7 +21,8 @@ def run(tree, tmp_path):
     def run(**plans):
         stop = Stop()
         with closing(HostRunner(tree.path, tmp_path, stop, os.environ)) as host:
-            return run_stages({engine: lambda _, p=plan: p for engine, plan in plans.items()}, host, stop, silent)
+            placers = {engine: lambda p=plan: Placed(choose_step(p, host), host) for engine, plan in plans.items()}
+            return run_stages(placers, stop, silent)
 
     return run
 
@@ -36,7 +38,7 @@ def damaged(_=None):
 def test_the_first_step_whose_tools_work_is_run(run):
     outcomes = run(tests=[Step([ABSENT], [shell("exit 1")]), Step([], [shell("true")])], lint=[Step([ABSENT], [])])
     assert (outcomes["tests"].instead, outcomes["tests"].found_problems) == (None, False)
-    assert outcomes["lint"].instead == Missing("absent is not installed", "Install it: get absent")
+    assert outcomes["lint"].instead == MissingTool("absent is not installed", "Install it: get absent")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def open_target(request: Request, config: Config) -> Iterator[tuple[Workspace, S
     with checkout(git, resolve(git, request.diff_head)) as folder:
         if not folder.is_dir():
             raise ScorecardError(f"{request.diff_head} has no folder {request.path}. Check --diff-head.")
-        copy = open_workspace(folder)
+        copy = open_workspace(folder, workspace)
         yield copy, Scope(copy, config, Changes(_git_for_diff(copy), base))
 
 

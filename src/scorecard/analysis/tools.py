@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -11,8 +11,10 @@ from scorecard.engines.subject import Subject
 from scorecard.errors import ReportError
 from scorecard.pack import Missing, Nothing, Pack, Plan, Project
 from scorecard.progress import Progress
+from scorecard.run.container import open_container
 from scorecard.run.custom import custom_plan, fresh_reports
 from scorecard.run.host import HostRunner
+from scorecard.run.placement import Placed, Standby, place
 from scorecard.run.runner import Runner
 from scorecard.run.stages import run_stages
 from scorecard.run.step import Outcome
@@ -21,6 +23,7 @@ from scorecard.store import Store
 from scorecard.workspace.git import without_repository
 from scorecard.workspace.layout import Role
 from scorecard.workspace.leftovers import not_leaving
+from scorecard.workspace.reach import folders_in_reach
 from scorecard.workspace.scratch import private_folder
 
 COMMAND_KEYS = {"compile": "compile", "tests": "test", "lint": "lint"}
@@ -34,14 +37,20 @@ Outcomes = dict[str, Outcome]
 def open_tools(subject: Subject, stop: Stop) -> Iterator["Tools"]:
     with private_folder() as scratch:
         host = HostRunner(subject.workspace.root, scratch, stop, without_repository(os.environ))
-        with closing(host):
-            yield Tools(subject, host, scratch, stop)
+        with closing(host), closing(Standby(partial(_container, subject, scratch, stop))) as standby:
+            yield Tools(subject, host, standby if subject.config.container.enabled else None, scratch, stop)
+
+
+def _container(subject: Subject, scratch: Path, stop: Stop) -> AbstractContextManager[Runner]:
+    workspace = subject.workspace
+    return open_container(workspace.root, scratch, stop, subject.config.container, folders_in_reach(workspace))
 
 
 class Tools:
-    def __init__(self, subject: Subject, host: Runner, scratch: Path, stop: Stop) -> None:
+    def __init__(self, subject: Subject, host: Runner, standby: Standby | None, scratch: Path, stop: Stop) -> None:
         self._subject = subject
-        self._host = host
+        self.host = host
+        self._standby = standby
         self._scratch = scratch
         self._stop = stop
 
@@ -58,23 +67,36 @@ class Tools:
                 tests.no_coverage = Missing(str(error), "Make the test command write that report.")
         return results
 
+    def place(self, pack: Pack, engine: str, scored: Sequence[str]) -> Placed:
+        """The step that would run for a stage, and where."""
+        planner = partial(self.plan, pack, engine, scored)
+        return place(planner, self.host, self._standby, partial(self._tests_may_move, pack, scored))
+
+    def _tests_may_move(self, pack: Pack, scored: Sequence[str]) -> bool:
+        commands = self._subject.config.commands
+        project = self.project(pack, scored, self.host)
+        pack_measures = commands.test is None and not commands.coverage
+        return pack_measures and bool(project.scored) and not pack.dependencies_on_host(project)
+
     def plan(self, pack: Pack, engine: str, scored: Sequence[str], runner: Runner) -> Plan:
         config = self._subject.config
         if not config.runs(engine):
             return Nothing("turned off")
         line = getattr(config.commands, COMMAND_KEYS[engine])
         if line is None:
-            plan: Plan = getattr(pack, engine)(self._project(pack, scored, runner))
+            project = self.project(pack, scored, runner)
+            plan: Plan = getattr(pack, engine)(project)
+            runner.adopt(project.out)
             return plan
         # With several packs, a shell line stands for that stage in all of them.
         return custom_plan(COMMAND_KEYS[engine], line if pack is self._subject.packs[0] else "")
 
     def _run_pack(self, pack: Pack, scored: Sequence[str], progress: Progress) -> Outcomes:
-        planners = {engine: partial(self.plan, pack, engine, scored) for engine in COMMAND_KEYS}
+        placers = {engine: partial(self.place, pack, engine, scored) for engine in COMMAND_KEYS}
         with not_leaving(self._subject.workspace, pack.leaves):
-            return run_stages(planners, self._host, self._stop, progress)
+            return run_stages(placers, self._stop, progress)
 
-    def _project(self, pack: Pack, scored: Sequence[str], runner: Runner) -> Project:
+    def project(self, pack: Pack, scored: Sequence[str], runner: Runner) -> Project:
         inventory = self._subject.inventory
         sources = inventory.paths(Role.SHIPPED, pack.languages)
         store = Store(self._subject.workspace.root)

@@ -87,7 +87,7 @@ def _started(api: "APIClient", image: str, network: str | None, shared: Sequence
             lifeline.enter_context(closing(api.attach_socket(container, {"stdin": 1, "stream": 1})))
             api.start(container)
             prepare = ["/bin/sh", "-c", _PREPARE, "sh", user, group, str(home)]
-            api.exec_start(api.exec_create(container, prepare, user="0"))
+            api.exec_start(api.exec_create(container, prepare, user="0")["Id"])
             yield container
         finally:
             with suppress(ContainerError), requests_to("remove the container"):

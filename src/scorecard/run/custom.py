@@ -1,5 +1,6 @@
 """Turns a shell line from `[commands]` into a step."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -8,13 +9,14 @@ from scorecard.errors import ReportError
 from scorecard.formats.coverage import read_coverage
 from scorecard.formats.diagnostics import located
 from scorecard.formats.records import FileCoverage
-from scorecard.pack import Command, Missing, Nothing, Output, Plan, Reading, Step
+from scorecard.pack import Command, Missing, Nothing, Output, Plan, Reading, Step, Tool
 from scorecard.run.host import NOT_FOUND
 
 ANY_FOLDER = "*"
 """A shell line may write anywhere."""
 
 _FAILURES = tuple(code for code in range(1, 256) if code != NOT_FOUND)
+_FIRST_PROGRAM = re.compile(r"\s*(\w[\w.+-]*)(?:\s*$|\s+[^\s(])")
 _NO_REPORT = Missing(
     "commands.test replaces the pack's own test run, and no report is named",
     "Have it write a coverage report, and name that file in commands.coverage.",
@@ -26,8 +28,16 @@ def custom_plan(key: str, line: str) -> Plan:
         return Nothing(f"turned off by commands.{key}")
     command = Command(["/bin/sh", "-c", line], found=_FAILURES)
     if key == "test":
-        return [Step([], [command], coverage=_NO_REPORT, build_folder=ANY_FOLDER)]
-    return [Step([], [replace(command, read=_diagnostics)], build_folder=ANY_FOLDER)]
+        return [Step(_tools(line), [command], coverage=_NO_REPORT, build_folder=ANY_FOLDER)]
+    return [Step(_tools(line), [replace(command, read=_diagnostics)], build_folder=ANY_FOLDER)]
+
+
+def _tools(line: str) -> list[Tool]:
+    """The program that the line starts with, unless the line may have a way to do without it."""
+    found = _FIRST_PROGRAM.match(line)
+    if found is None or "||" in line:
+        return []
+    return [Tool(found[1], ("/bin/sh", "-c", f"command -v {found[1]}"), "use your package manager, or correct PATH")]
 
 
 def _diagnostics(output: Output) -> Reading:

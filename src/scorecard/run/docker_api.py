@@ -54,7 +54,7 @@ def inspect_image(api: "APIClient", name: str) -> dict[str, Any]:
 
     with requests_to(f"look for the image {name}"):
         try:
-            image: dict[str, Any] = api.inspect_image(name)
+            image: dict[str, Any] = api.inspect_image(name)  # type: ignore[no-untyped-call]
         except ImageNotFound:
             tag = "" if name == Container().image else f" --tag {name}"
             raise ContainerError(f"the image {name} is not built. Run `sc image build{tag}`.") from None

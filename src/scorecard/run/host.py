@@ -13,7 +13,7 @@ from scorecard.run.runner import Runner
 from scorecard.run.stop import Reason, Stop
 
 NOT_FOUND = 127
-_GRACE_SECONDS = 2
+GRACE_SECONDS = 2
 
 # Is sent the list of live process groups whenever it changes, and kills the last list when its input closes.
 # So commands end even if sc is killed with no chance to clean up.
@@ -60,7 +60,7 @@ class HostRunner(Runner):
         return self._wait(process, stop)
 
     def _wait(self, process: subprocess.Popen[bytes], stop: Stop) -> int:
-        last_resort = threading.Timer(_GRACE_SECONDS, _signal_group, [process.pid, signal.SIGKILL])
+        last_resort = threading.Timer(GRACE_SECONDS, _signal_group, [process.pid, signal.SIGKILL])
 
         def terminate(_: Reason) -> None:
             _signal_group(process.pid, signal.SIGTERM)

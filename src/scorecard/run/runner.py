@@ -36,6 +36,9 @@ class Runner(ABC):
     ) -> int:
         """Runs a command to its end, or until `stop` fires, and leaves none of its processes behind."""
 
+    def adopt(self, folder: Path) -> None:  # noqa: B027 (the host sees every file)
+        """Lets commands read what a pack has linked into `folder` from elsewhere on this machine."""
+
     def run(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], stop: Stop) -> Output:
         """`env` is added to the runner's own. If `stop` has fired by the end, the output is incomplete."""
         stem = f"{self.name}-{next(self._numbers)}"

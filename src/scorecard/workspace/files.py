@@ -22,9 +22,11 @@ class Workspace:
     """The regular files that git would commit, sorted. Outside git: all but installed packages and caches."""
     unfollowed: Sequence[str]
     """Symbolic links, submodules and nested repositories."""
+    original: "Workspace | None" = None
+    """Set in a scratch copy, which borrows this tree's dependencies."""
 
 
-def open_workspace(folder: Path) -> Workspace:
+def open_workspace(folder: Path, original: Workspace | None = None) -> Workspace:
     root = existing_folder(folder)
     git = Git.find(root)
     files: list[str] = []
@@ -37,7 +39,7 @@ def open_workspace(folder: Path) -> Workspace:
         except PermissionError:
             regular = True  # so that whoever reads it reports it
         (files if regular else unfollowed).append(name.rstrip("/"))
-    return Workspace(root, git, files, unfollowed)
+    return Workspace(root, git, files, unfollowed, original)
 
 
 def existing_folder(folder: Path) -> Path:
