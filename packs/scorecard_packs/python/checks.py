@@ -10,7 +10,8 @@ from scorecard_packs.python.helpers import install_helper
 from scorecard_packs.python.interpreter import Interpreter, enclosing_folders, find_interpreter
 from scorecard_packs.python.layout import code_files
 
-_REAL_BUGS = "E9,F63,F7,F82"
+# E902 is Ruff's word for a valid file in an encoding other than UTF-8. The compile stage finds the invalid ones.
+_REAL_BUGS = ("--select", "E9,F63,F7,F82", "--ignore", "E902")
 _RUFF_TARGETS = range(7, 15)
 _NO_FILES = Nothing("there are no Python files")
 
@@ -24,6 +25,9 @@ class _RuffMessage(msgspec.Struct, frozen=True):
     filename: str
     code: str | None = None
     location: _Location | None = None
+
+    def diagnostic(self) -> Diagnostic:
+        return Diagnostic(self.message, self.filename, self.location.row if self.location else None, self.code)
 
 
 def plan_compile(project: Project) -> Plan:
@@ -44,7 +48,7 @@ def plan_lint(project: Project) -> Plan:
     python = find_interpreter(project)
     options = ["check", "--no-fix", "--no-fix-only", "--no-cache", "--output-format", "json"]
     configured = _configures_ruff(project)
-    options += ["."] if configured else ["--isolated", "--select", _REAL_BUGS, *_target(project, python), "--"]
+    options += ["."] if configured else ["--isolated", *_REAL_BUGS, *_target(project, python), "--"]
     return [
         Step(
             [Tool("ruff", (ruff, "--version"), "pip install ruff")],
@@ -86,9 +90,4 @@ def _read_ruff(output: Output) -> Reading:
         messages = msgspec.json.decode(output.stdout.read_bytes(), type=list[_RuffMessage])
     except msgspec.DecodeError as error:
         raise ReportError("Ruff wrote no report") from error
-    return Reading(
-        diagnostics=[
-            Diagnostic(each.message, each.filename, each.location.row if each.location else None, each.code)
-            for each in messages
-        ]
-    )
+    return Reading(diagnostics=[each.diagnostic() for each in messages])

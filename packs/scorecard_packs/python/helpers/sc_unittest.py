@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-import importlib
+import importlib.util
 import json
 import os
 import runpy
@@ -40,10 +40,17 @@ def import_file(file: str) -> Any:
     while os.path.exists(os.path.join(folder, "__init__.py")):
         folder, package = os.path.split(folder)
         name = package if name == "__init__" else f"{package}.{name}"
-    if "." not in name and name.startswith("test"):
-        sys.modules.pop(name, None)  # A namesake from another folder.
     sys.path.insert(0, folder)
-    return importlib.import_module(name)
+    module = importlib.import_module(name)
+    return module if os.path.samefile(str(module.__file__), file) else import_namesake(file)
+
+
+def import_namesake(file: str) -> Any:
+    """A file in another folder has its name, so it goes by its path."""
+    spec: Any = importlib.util.spec_from_file_location(file[: -len(".py")].replace("/", "."), os.path.abspath(file))
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def load(file: str) -> unittest.TestSuite:
