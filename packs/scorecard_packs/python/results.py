@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -63,11 +64,18 @@ def _without_tests(project: Project, python: Interpreter, output: Output, report
 def _located(project: Project, test: TestResult) -> TestResult:
     """At the last line of its own file in the traceback; with no file, at the project's last."""
     own = test.file and _relative(project, test.file)
-    frames = [(_relative(project, a or c), int(b or d)) for a, b, c, d in _FRAME.findall(test.output)]
-    frames = [(file, line) for file, line in frames if (file == own if own else file in project.files)]
+    candidates = [own] if own else project.files
+    frames = [(file, line) for file, line in _frames(project, test.output) if file in candidates]
     file, line = frames[-1] if frames else (own, test.line)
     message = test.message or next(reversed(_EXCEPTION.findall(test.output)), "") or _last_line(test.output)
     return msgspec.structs.replace(test, file=file and str(project.root / file), line=line, message=message)
+
+
+def _frames(project: Project, traceback: str) -> Iterator[tuple[str, int]]:
+    """In Python's style and in pytest's."""
+    for frame in _FRAME.finditer(traceback):
+        file, line = filter(None, frame.groups())
+        yield _relative(project, file), int(line)
 
 
 def _relative(project: Project, path: str) -> str:
