@@ -99,7 +99,7 @@ def test_unittest_never_passes_over_tests_written_for_pytest(tree):
 
 def test_django_under_its_own_runner_and_under_pytest(tree):
     run = tree.commit(DJANGO).analyze(*ONLY_TESTS)
-    assert "manage.py test" in run.card["runs"][0]["command"]
+    assert run.card["runs"][0]["command"].endswith("$TMP/results.json manage.py test --noinput")
     assert (run.places("test.failed"), counts(run)) == ([("shop/tests.py", 11)], [1, 1, 0])
     assert (run.row("price")["coverage"], tree.git("status", "--porcelain")) == (1, "")
 

@@ -1,6 +1,7 @@
 """What it takes to run commands somewhere."""
 
 import itertools
+import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -44,6 +45,10 @@ class Runner(ABC):
         stem = f"{self.name}-{next(self._numbers)}"
         stdout, stderr = self._spool / f"{stem}.out", self._spool / f"{stem}.err"
         return Output(self._execute(argv, cwd, {**self.env, **env}, stdout, stderr, stop), stdout, stderr)
+
+    def without_scratch(self, text: str) -> str:
+        """Each stage's private folder has a random name, which would make equal runs report differently."""
+        return re.sub(rf"{re.escape(str(self._spool))}/\w+", "$TMP", text)
 
     def ask(self, *argv: str) -> str | None:
         """The output of a quick query, or None if it fails. Each is run once, however many stages ask."""

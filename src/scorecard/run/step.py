@@ -108,7 +108,7 @@ class StepRun:
         started = time.monotonic()
         output = self._runner.run([*command.argv, *files], self._runner.root / command.cwd, command.env, self._stop)
         stopped = self._stop.reason
-        shown = self._shown(command, files)
+        shown = self._runner.without_scratch(self._shown(command, files))
         outcome.runs.append(
             Run(
                 engine=self._engine,
