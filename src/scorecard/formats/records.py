@@ -1,5 +1,6 @@
 """What readers return. Paths are as the tool wrote them; the core matches them to files."""
 
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -25,6 +26,8 @@ class TestResult(Struct, frozen=True):
     """One line that says why it failed."""
     output: str = ""
     """The failure in full, such as a stack trace."""
+    classname: str = ""
+    """The test's class, module or suite, for finding its file when the report names none."""
 
 
 class Block(Struct, frozen=True):
@@ -36,7 +39,9 @@ class Block(Struct, frozen=True):
     statements: int = 1
 
 
-class FunctionRecord(Struct, frozen=True):
+class FunctionRecord(Struct, frozen=True, gc=False):
+    """Whether the function that starts here was called."""
+
     line: int
     hit: bool
     name: str = ""
@@ -54,16 +59,29 @@ class FileCoverage(Struct, kw_only=True):
     """Folders that a relative `path` may be under."""
     import_path: bool = False
     """`path` starts with a Go module's path."""
-    lines: dict[int, bool] = {}
+    lines: Mapping[int, bool] = {}
     """Each executable line, and whether it ran."""
-    blocks: list[Block] = []
+    blocks: Collection[Block] = ()
     count_statements: bool = False
     """Weigh `blocks` by their statements, not by their lines."""
     marks: list[tuple[Position, bool]] = []
     """For tools that do not know which lines are executable (V8): whether the code from each position up to the
     next one ran. In order."""
-    functions: list[FunctionRecord] = []
+    functions: Sequence[FunctionRecord] = ()
+    lists_every_call: bool = False
+    """A function that is not in `functions` was never called."""
     excluded_lines: set[int] = set()
     """Lines that a pragma of the project names."""
     state: Literal["measured", "unloaded", "omitted", "not_built"] = "measured"
     """Of the whole file: no test loaded it, an omit rule of the project names it, or it is compiled out."""
+
+
+class ScoredMethod(Struct, frozen=True):
+    """One method in a crap4j report, which has its own numbers but no files or lines."""
+
+    class_name: str
+    name: str
+    cc: int
+    coverage: float
+    """From 0 to 1."""
+    crap: float

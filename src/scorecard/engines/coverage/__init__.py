@@ -1,0 +1,81 @@
+"""Joins a coverage report to the rows of the files being scored. docs/coverage.md gives the rules."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from scorecard.engines.coverage.layout import Layout
+from scorecard.engines.coverage.measure import MISSING, Measure, measure_file, measure_unreported
+from scorecard.facts import FileFacts
+from scorecard.formats.records import FileCoverage
+from scorecard.languages import language_of
+from scorecard.model import Finding
+from scorecard.rules import finding
+from scorecard.text import counted, decode
+from scorecard.workspace.report_paths import Match, PathMatcher, without_strays
+
+__all__ = ["Joined", "Measure", "join"]
+
+_NAMED = 3
+_KEPT = 50
+
+
+class Joined(Struct, frozen=True):
+    measures: dict[str, list[Measure]]
+    """For each scored file, one for each of `FileFacts.functions`."""
+    findings: list[Finding]
+
+
+def join(root: Path, files: Sequence[str], facts: Sequence[FileFacts], report: Sequence[FileCoverage]) -> Joined:
+    """`files` is every file of the tree, and `facts` are those being scored."""
+    matcher = PathMatcher(root, files)
+    places = list({(record.path, record.roots, record.import_path) for record in report})
+    matches = dict(zip(places, without_strays([matcher.resolve(*place) for place in places]), strict=True))
+    records = defaultdict(list)
+    for record in report:
+        if file := matches[record.path, record.roots, record.import_path].file:
+            records[file].append(record)
+    reported = {_neighbourhood(file) for file in records}
+    measures = {file.path: _measures(root, file, records.get(file.path, []), reported) for file in facts}
+    return Joined(measures, _unmatched([(place[0], match) for place, match in matches.items()], measures.keys()))
+
+
+def _neighbourhood(file: str) -> tuple[str, str | None]:
+    return posixpath.dirname(file), language_of(file)
+
+
+def _measures(
+    root: Path, facts: FileFacts, records: Sequence[FileCoverage], reported: Collection[tuple[str, str | None]]
+) -> list[Measure]:
+    if not (reported and facts.functions):
+        return [MISSING] * len(facts.functions)
+    try:
+        layout = Layout(facts, decode((root / facts.path).read_bytes()).split("\n"))
+    except OSError:
+        # A test removed the file after it was parsed.
+        return [MISSING] * len(facts.functions)
+    if records:
+        return measure_file(layout, records)
+    return measure_unreported(layout, neighbours_reported=_neighbourhood(facts.path) in reported)
+
+
+def _unmatched(matches: Sequence[tuple[str, Match]], scored: Collection[str]) -> list[Finding]:
+    """At most one finding for the ties and one for the misses, since one wrong setting is behind them all."""
+    ties = {path: match.files for path, match in matches if not match.file and any(f in scored for f in match.files)}
+    misses = {path for path, match in matches if not (match.files or match.foreign) and language_of(path)}
+    findings = []
+    if ties:
+        first = min(ties)
+        findings.append(_finding(ties, f"several files ({first} could be {' or '.join(ties[first][:_NAMED])})"))
+    if misses:
+        findings.append(_finding(misses, f"no file ({', '.join(sorted(misses)[:_NAMED])})"))
+    return findings
+
+
+def _finding(paths: Collection[str], what: str) -> Finding:
+    verb = "matches" if len(paths) == 1 else "match"
+    message = f"{counted(len(paths), 'path')} in the coverage report {verb} {what}."
+    return finding("coverage.unmatched", message, evidence={"count": len(paths), "paths": sorted(paths)[:_KEPT]})
