@@ -113,7 +113,7 @@ class PathMatcher:
         found = []
         for file in self._namesakes(path):
             own = _comparable(path, file).split("/")
-            depth = len(os.path.commonprefix([wanted[::-1], own[::-1]]))
+            depth = _shared_depth(wanted, own)
             if depth and (depth in (len(own), len(wanted)) or depth >= (least or len(wanted))):
                 base = "".join(f"{part}/" for part in parts[:-depth])
                 found.append(
@@ -150,6 +150,11 @@ def without_strays(matches: Sequence[Match]) -> list[Match]:
         return any(support[folder] >= support[base] for folder in outer)
 
     return [Match() if match.file and match.base and strays(match.base) else match for match in matches]
+
+
+def _shared_depth(one: list[str], other: list[str]) -> int:
+    agree = [a == b for a, b in zip(reversed(one), reversed(other), strict=False)]
+    return [*agree, False].index(False)
 
 
 def _best(matches: Iterable[Match]) -> Match:

@@ -38,7 +38,16 @@ def _record(path: str, lines: Iterator[str]) -> FileCoverage:
             break
         else:
             functions.note(key, value)
+            if key == "BRDA":
+                _credit_branch(tally, value)
     raise Unreadable(f"it is cut off: the LCOV record of {path[:200]} has no end_of_record")
+
+
+def _credit_branch(tally: Tally, branch: str) -> None:
+    """A line ran if one of its branches was taken."""
+    line, taken = int(branch.partition(",")[0]), branch.rpartition(",")[2]
+    if line in tally.lines and taken != "-":
+        tally.line(line, ran(taken))
 
 
 class _Functions:
