@@ -47,7 +47,7 @@ class PackedBlocks(Collection[Block]):
             yield Block((line, column), (end_line, end_column), bool(hit), statements)
 
     def __contains__(self, block: object) -> bool:
-        return block in iter(self)
+        return any(block == own for own in self)
 
     def __len__(self) -> int:
         return len(self._numbers) // self._WIDTH
