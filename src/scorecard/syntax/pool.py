@@ -4,18 +4,17 @@ import os
 import selectors
 import signal
 import stat
-import subprocess
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import IO, cast
 
 from msgspec import msgpack, structs
 
 from scorecard.errors import ScorecardError
 from scorecard.facts import FileFacts
 from scorecard.syntax.modules import inherit, possible_declarers
+from scorecard.syntax.processes import WorkerProcess
 from scorecard.syntax.source import MAX_BYTES, skipped
 from scorecard.syntax.wire import Job, receive, send
 
@@ -41,53 +40,11 @@ def parse_blobs(blobs: Mapping[str, bytes], want: Collection[str] = ()) -> list[
 
 
 def _read(file: Path) -> bytes:
-    if not stat.S_ISREG(file.stat().st_mode):
+    status = file.stat()
+    if not stat.S_ISREG(status.st_mode):
         raise OSError(0, "not a regular file")
     with file.open("rb") as stream:
-        return stream.read(MAX_BYTES + 1)
-
-
-class _Worker:
-    def __init__(self) -> None:
-        # The caller's folder may hold anything: -P and another folder keep it off the import path.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "scorecard.syntax.worker", str(os.getpid())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=os.sep,
-            process_group=0,
-        )
-        self._jobs = cast(IO[bytes], self._process.stdin)
-        self.answers = cast(IO[bytes], self._process.stdout)
-        self._path = ""
-
-    @property
-    def alive(self) -> bool:
-        return self._process.returncode is None
-
-    def start(self, path: str, data: bytes, want: Collection[str]) -> None:
-        self._path = path
-        # A name on disk need not be valid Unicode.
-        job = Job(path.encode(errors="replace").decode(), data, tuple(want), MAX_SECONDS)
-        with suppress(BrokenPipeError):  # `finish` says why.
-            send(self._jobs, job)
-
-    def finish(self) -> FileFacts:
-        if payload := receive(self.answers):
-            return structs.replace(msgpack.decode(payload, type=FileFacts), path=self._path)
-        code = self._process.wait()
-        if code >= 0:
-            raise ScorecardError(f"The parser process stopped with exit code {code}. Reinstall scorecard-cli.")
-        late = code == -signal.SIGPROF
-        return skipped(self._path, f"took more than {MAX_SECONDS:g} s to parse" if late else "the parser crashed")
-
-    def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self.answers.close()
-        with suppress(BrokenPipeError):
-            self._jobs.close()
+        return stream.read(min(status.st_size, MAX_BYTES + 1))
 
 
 def _parse_all(paths: Sequence[str], read: Callable[[str], bytes], want: Collection[str]) -> dict[str, FileFacts]:
@@ -95,26 +52,44 @@ def _parse_all(paths: Sequence[str], read: Callable[[str], bytes], want: Collect
     jobs = _readable(paths, read, facts)
     with ExitStack() as cleanup, selectors.DefaultSelector() as busy:
 
-        def hire() -> _Worker:
-            worker = _Worker()
-            cleanup.callback(worker.close)
-            return worker
+        def hire() -> WorkerProcess:
+            return cleanup.enter_context(closing(WorkerProcess()))
 
-        def employ(worker: _Worker) -> None:
+        def employ(worker: WorkerProcess) -> None:
             if job := next(jobs, None):
-                worker = worker if worker.alive else hire()
-                worker.start(*job, want)
-                busy.register(worker.answers, selectors.EVENT_READ, worker)
+                worker = worker if worker.exit_code is None else hire()
+                _assign(worker, *job, want)
+                busy.register(worker.answers, selectors.EVENT_READ, (worker, job[0]))
 
         for worker in [hire() for _ in range(_worker_count(len(paths)))]:
             employ(worker)
         while busy.get_map():
             for key, _ in busy.select():
                 busy.unregister(key.fileobj)
-                result = key.data.finish()
-                facts[result.path] = result
-                employ(key.data)
+                worker, path = key.data
+                answer = receive(worker.answers) or _death(worker, path)
+                employ(worker)
+                facts[path] = _decoded(answer, path) if isinstance(answer, bytes) else answer
     return facts
+
+
+def _assign(worker: WorkerProcess, path: str, data: bytes, want: Collection[str]) -> None:
+    # A name on disk need not be valid Unicode.
+    job = Job(path.encode(errors="replace").decode(), data, tuple(want), MAX_SECONDS)
+    with suppress(BrokenPipeError):  # The missing answer says why.
+        send(worker.jobs, job)
+
+
+def _decoded(answer: bytes, path: str) -> FileFacts:
+    return structs.replace(msgpack.decode(answer, type=FileFacts), path=path)
+
+
+def _death(worker: WorkerProcess, path: str) -> FileFacts:
+    code = worker.wait()
+    if code >= 0:
+        raise ScorecardError(f"the parser could not load what it needs for {path}. Reinstall scorecard-cli.")
+    late = code == -signal.SIGPROF
+    return skipped(path, f"took more than {MAX_SECONDS:g} s to parse" if late else "the parser crashed")
 
 
 def _readable(

@@ -1,10 +1,12 @@
 """A process that parses one file at a time, so that a crash or a hang costs only that file."""
 
 import ctypes
+import gc
 import os
 import resource
 import signal
 import sys
+from typing import IO
 
 from msgspec import msgpack
 
@@ -15,15 +17,16 @@ from scorecard.syntax.wire import Job, receive, send
 _PR_SET_PDEATHSIG = 1
 
 
-def serve(parent: int) -> None:
+def serve(parent: int, jobs: IO[bytes], answers: IO[bytes]) -> None:
     _die_with(parent)
+    gc.disable()  # Parsing makes many objects and no cycles.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
-    while payload := receive(sys.stdin.buffer):
+    while payload := receive(jobs):
         job = msgpack.decode(payload, type=Job)
         # The kernel ends the process, even inside a grammar. It counts CPU time, so a busy machine skips no file.
         signal.setitimer(signal.ITIMER_PROF, job.seconds)
-        send(sys.stdout.buffer, _parse(job))
+        send(answers, _parse(job))
 
 
 def _die_with(parent: int) -> None:
@@ -44,4 +47,4 @@ def _parse(job: Job) -> FileFacts:
 
 
 if __name__ == "__main__":
-    serve(int(sys.argv[1]))
+    serve(int(sys.argv[1]), sys.stdin.buffer, sys.stdout.buffer)
