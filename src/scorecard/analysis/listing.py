@@ -17,7 +17,7 @@ def list_functions(folder: Path, paths: Sequence[Path], config: Config, *, tests
     """`paths` and the result's file names are relative to `folder`. A file that is named is always listed."""
     left_out = LeftOut()
     names = sorted({name for path in paths for name in _sources_at(folder, path, config, left_out, tests)})
-    files = list(left_out.pick_files(parse_files(folder, names), tests=tests))
+    files = list(left_out.pick_files(parse_files(folder, names, outline=True), tests=tests))
     functions = tuple(
         ListedFunction(row.symbol, facts.path, row.start_line, row.end_line, row.cc)
         for facts in files

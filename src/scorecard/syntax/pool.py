@@ -23,19 +23,23 @@ _MAX_WORKERS = 8
 _FILES_WORTH_A_WORKER = 4
 
 
-def parse_files(root: Path, paths: Sequence[str], want: Collection[str] = ()) -> list[FileFacts]:
+def parse_files(
+    root: Path, paths: Sequence[str], want: Collection[str] = (), *, outline: bool = False
+) -> list[FileFacts]:
     """Facts in the order of `paths`. A file that cannot be read or parsed has `skipped` set.
 
-    `want` names the extractors to run.
+    `want` and `outline` are as for `parse_source`.
     """
     declarers = [path for path in possible_declarers(paths).difference(paths) if os.path.isfile(root / path)]
-    facts = inherit(_parse_all([*paths, *declarers], lambda path: _read(root / path), want))
+    order = Job(want=tuple(want), outline=outline, seconds=MAX_SECONDS)
+    facts = inherit(_parse_all([*paths, *declarers], lambda path: _read(root / path), order))
     return [facts[path] for path in paths]
 
 
 def parse_blobs(blobs: Mapping[str, bytes], want: Collection[str] = ()) -> list[FileFacts]:
     """The same for contents that are not on disk, keyed by path."""
-    facts = inherit(_parse_all(list(blobs), lambda path: blobs[path][: MAX_BYTES + 1], want))
+    order = Job(want=tuple(want), outline=False, seconds=MAX_SECONDS)
+    facts = inherit(_parse_all(list(blobs), lambda path: blobs[path][: MAX_BYTES + 1], order))
     return [facts[path] for path in blobs]
 
 
@@ -47,7 +51,7 @@ def _read(file: Path) -> bytes:
         return stream.read(min(status.st_size, MAX_BYTES + 1))
 
 
-def _parse_all(paths: Sequence[str], read: Callable[[str], bytes], want: Collection[str]) -> dict[str, FileFacts]:
+def _parse_all(paths: Sequence[str], read: Callable[[str], bytes], order: Job) -> dict[str, FileFacts]:
     facts: dict[str, FileFacts] = {}
     jobs = _readable(paths, read, facts)
     with ExitStack() as cleanup, selectors.DefaultSelector() as busy:
@@ -58,7 +62,7 @@ def _parse_all(paths: Sequence[str], read: Callable[[str], bytes], want: Collect
         def employ(worker: WorkerProcess) -> None:
             if job := next(jobs, None):
                 worker = worker if worker.exit_code is None else hire()
-                _assign(worker, *job, want)
+                _assign(worker, *job, order)
                 busy.register(worker.answers, selectors.EVENT_READ, (worker, job[0]))
 
         for worker in [hire() for _ in range(_worker_count(len(paths)))]:
@@ -73,9 +77,9 @@ def _parse_all(paths: Sequence[str], read: Callable[[str], bytes], want: Collect
     return facts
 
 
-def _assign(worker: WorkerProcess, path: str, data: bytes, want: Collection[str]) -> None:
+def _assign(worker: WorkerProcess, path: str, data: bytes, order: Job) -> None:
     # A name on disk need not be valid Unicode.
-    job = Job(path.encode(errors="replace").decode(), data, tuple(want), MAX_SECONDS)
+    job = structs.replace(order, path=path.encode(errors="replace").decode(), data=data)
     with suppress(BrokenPipeError):  # The missing answer says why.
         send(worker.jobs, job)
 

@@ -1,6 +1,5 @@
 """Turns the walker's nodes into rows, giving each decision and statement to the innermost one."""
 
-import hashlib
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -41,9 +40,12 @@ class _Scope:
 
 
 class RowBuilder:
-    def __init__(self, table: Table, source: bytes, traits: Traits, conditional: Sequence[range]) -> None:
+    def __init__(
+        self, table: Table, source: bytes, traits: Traits, conditional: Sequence[range], outline: bool
+    ) -> None:
         self._table = table
         self._source = source
+        self._outline = outline
         self._conditional = conditional
         self._wide_columns = table.utf16_columns and not source.isascii()
         self._rows: list[_Row] = []
@@ -89,13 +91,13 @@ class RowBuilder:
             else:
                 for place, label in rule(node):
                     row.decisions.append((line(place), label))
-        if find := self._table.statements.get(kind):
+        if not self._outline and (find := self._table.statements.get(kind)):
             row.statements += find(node)
 
     def _enter_scope(self, node: Node, name_node: Node | None) -> None:
         outer, name = self._scopes[-1], text(name_node)
         prefix = outer.prefix + name + self._table.separator if name else outer.prefix
-        self._scopes.append(_Scope(node.end_byte, prefix, outer.traits | self._table.traits(node, name), outer.row))
+        self._scopes.append(_Scope(node.end_byte, prefix, outer.traits | self._traits(node, name), outer.row))
 
     def _enter_function(self, node: Node, shape: Shape | None) -> None:
         outer, table = self._scopes[-1], self._table
@@ -103,7 +105,7 @@ class RowBuilder:
             return
         binding = self._binding(node) if shape.anonymous else None
         name = _name(shape, binding)
-        traits = outer.traits | table.traits(node, name)
+        traits = outer.traits | self._traits(node, name)
         parent = outer.row.index if outer.row else None
         row = _Row(len(self._rows), node, shape, outer.prefix + name, traits, parent, shape.body.start_byte, binding)
         self._rows.append(row)
@@ -111,6 +113,10 @@ class RowBuilder:
             self._scopes.append(_Scope(node.end_byte, "", traits, row))
         else:
             self._scopes.append(_Scope(node.end_byte, row.symbol + table.separator, traits | PRIVATE, row))
+
+    def _traits(self, node: Node, name: str) -> Traits:
+        traits = self._table.traits(node)
+        return traits | PRIVATE if not self._outline and self._table.is_private(node, name) else traits
 
     def _binding(self, node: Node) -> Node | None:
         """What an anonymous function is assigned to."""
@@ -125,7 +131,6 @@ class RowBuilder:
         body, first, last = row.shape.body, self._first_token(row), last_token(row.node)
         start_line = 1 if row.symbol == TOP_LEVEL else line(row.shape.name or first)
         heading = range(min(line(row.binding or first), start_line), start_line + 1)
-        words = self._source[first.start_byte : last.end_byte].split()
         return Function(
             symbol=row.symbol,
             start_line=start_line,
@@ -135,8 +140,8 @@ class RowBuilder:
             body_start=self.start_of(body),
             end=self._position(last.end_point, last.end_byte),
             parent=row.parent,
-            statements=self._statements(row),
-            digest=hashlib.blake2b(b" ".join(words), digest_size=8).hexdigest(),
+            statements=() if self._outline else self._statements(row),
+            digest="" if self._outline else _digest(self._source[first.start_byte : last.end_byte]),
             public="private" not in row.traits,
             test="test" in row.traits,
             ignored=not waived.isdisjoint(heading),
@@ -159,6 +164,12 @@ class RowBuilder:
         if self._wide_columns:
             column = len(self._source[offset - column : offset].decode(errors="replace").encode("utf-16-le")) // 2
         return row + 1, column
+
+
+def _digest(code: bytes) -> str:
+    from hashlib import blake2b
+
+    return blake2b(b" ".join(code.split()), digest_size=8).hexdigest()
 
 
 def _name(shape: Shape, binding: Node | None) -> str:

@@ -21,8 +21,8 @@ from scorecard.text import decode
 MAX_BYTES = 2 * 1024 * 1024
 
 
-def parse_source(path: str, data: bytes, want: Collection[str] = ()) -> FileFacts:
-    """`want` names the extractors to run.
+def parse_source(path: str, data: bytes, want: Collection[str] = (), *, outline: bool = False) -> FileFacts:
+    """`want` names the extractors to run. An `outline` is quicker: its rows lack `statements`, `digest` and `public`.
 
     A grammar that crashes or hangs takes the caller with it; `parse_blobs` guards against that.
     """
@@ -34,14 +34,14 @@ def parse_source(path: str, data: bytes, want: Collection[str] = ()) -> FileFact
         return FileFacts(path=path, language=language, machine_made=True)
     if len(data) > MAX_BYTES:
         return skipped(path, "larger than 2 MiB")
-    return _parse(path, refine(path, language, source), source, want)
+    return _parse(path, refine(path, language, source), source, want, outline)
 
 
 def skipped(path: str, reason: str) -> FileFacts:
     return FileFacts(path=path, language=language_of(path) or "", skipped=reason)
 
 
-def _parse(path: str, language: str, source: bytes, want: Collection[str]) -> FileFacts:
+def _parse(path: str, language: str, source: bytes, want: Collection[str], outline: bool) -> FileFacts:
     dialect, spans = code_in(language, source)
     table = table_for(dialect)
     code, conditional = resolve(source) if table.preprocessor else (source, [])
@@ -49,9 +49,9 @@ def _parse(path: str, language: str, source: bytes, want: Collection[str]) -> Fi
     roots = [Parser(load_grammar(table.grammar), included_ranges=[span]).parse(code).root_node for span in spans]
     extras = {name: _extractor_kinds(name, dialect) for name in want if dialect in extractor(name).kinds}
     extra_kinds = frozenset[int]().union(*extras.values())
-    nodes = [node for root in roots for node in walk(root, _row_kinds(dialect) | extra_kinds)]
+    nodes = [node for root in roots for node in walk(root, _row_kinds(dialect, outline) | extra_kinds)]
     traits = PLAIN.union(*(table.file_traits(root, path) for root in roots))
-    rows = RowBuilder(table, source, traits, conditional)
+    rows = RowBuilder(table, source, traits, conditional, outline)
     matches = rows.read(nodes, extra_kinds)
     file = Parsed(path=path, language=dialect, source=source, functions=rows.functions(roots), start_of=rows.start_of)
     return FileFacts(
@@ -75,9 +75,10 @@ def _extract(name: str, kinds: frozenset[int], matches: Sequence[Match], file: P
 
 
 @cache
-def _row_kinds(language: str) -> frozenset[int]:
+def _row_kinds(language: str, outline: bool) -> frozenset[int]:
     table = table_for(language)
-    return kind_ids(table.grammar, frozenset({*table.functions, *table.scopes, *table.decisions, *table.statements}))
+    kinds = frozenset({*table.functions, *table.scopes, *table.decisions})
+    return kind_ids(table.grammar, kinds if outline else kinds.union(table.statements))
 
 
 @cache

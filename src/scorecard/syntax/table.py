@@ -51,8 +51,9 @@ class Table(Struct, frozen=True, kw_only=True):
     """The bodies that hold statements. Any other body is one statement."""
     bindings: Mapping[str, FindName]
     """From the parent of an anonymous function to what the function is assigned to."""
-    traits: Callable[[Node, str], Traits]
+    is_private: Callable[[Node, str], bool]
     """Of a function or scope, given its name."""
+    traits: Callable[[Node], Traits] = lambda node: PLAIN
     file_traits: Callable[[Node, str], Traits] = lambda root, path: PLAIN
     modules: Callable[[Node], Iterable[Module]] = lambda root: ()
     wrappers: frozenset[str] = frozenset({"parenthesized_expression"})
@@ -120,13 +121,13 @@ def modifiers(node: Node, kind: str = "modifiers") -> set[str]:
     return {text(word) for group in groups for word in group.children}
 
 
-def private_if(*words: str, kind: str = "modifiers") -> Callable[[Node, str], Traits]:
-    return lambda node, name: PLAIN if modifiers(node, kind).isdisjoint(words) else PRIVATE
+def has_modifier(*words: str, kind: str = "modifiers") -> Callable[[Node, str], bool]:
+    return lambda node, name: not modifiers(node, kind).isdisjoint(words)
 
 
-def private_if_underscored(node: Node, name: str) -> Traits:
+def is_underscored(node: Node, name: str) -> bool:
     own_name = name.rpartition(".")[2]
-    return PRIVATE if own_name.startswith("_") and not own_name.endswith("__") else PLAIN
+    return own_name.startswith("_") and not own_name.endswith("__")
 
 
 def lists_wildcard(patterns: Iterable[Node], wildcard: str = "_") -> bool:

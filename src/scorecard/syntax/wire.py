@@ -9,10 +9,11 @@ from scorecard.facts import FileFacts
 _LENGTH_BYTES = 4
 
 
-class Job(Struct, frozen=True):
-    path: str
-    data: bytes
+class Job(Struct, frozen=True, kw_only=True):
+    path: str = ""
+    data: bytes = b""
     want: tuple[str, ...]
+    outline: bool
     seconds: float
 
 

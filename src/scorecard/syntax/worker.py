@@ -39,7 +39,7 @@ def _die_with(parent: int) -> None:
 
 def _parse(job: Job) -> FileFacts:
     try:
-        return parse_source(job.path, job.data, job.want)
+        return parse_source(job.path, job.data, job.want, outline=job.outline)
     except (ImportError, OSError):
         raise  # A broken installation is not this file's fault.
     except Exception as error:

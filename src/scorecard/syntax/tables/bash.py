@@ -6,10 +6,10 @@ from scorecard.syntax.table import (
     Table,
     case_unless,
     children_except,
+    is_underscored,
     lists_wildcard,
     named,
     operators,
-    private_if_underscored,
     tokens,
 )
 
@@ -34,5 +34,5 @@ BASH = Table(
     statements=dict.fromkeys(("program", "compound_statement", "subshell", "do_group", "else_clause"), _STATEMENTS),
     blocks=frozenset({"program", "compound_statement", "subshell"}),
     bindings={},
-    traits=private_if_underscored,
+    is_private=is_underscored,
 )

@@ -8,11 +8,8 @@ from tree_sitter import Node
 from scorecard.syntax.macros import hide_macros
 from scorecard.syntax.nodes import child, parts, section_label, text
 from scorecard.syntax.table import (
-    PLAIN,
-    PRIVATE,
     Shape,
     Table,
-    Traits,
     anonymous,
     case_unless,
     children_except,
@@ -79,14 +76,14 @@ def _type_name(node: Node) -> Node | None:
     return _last_part(name) if name and node.child_by_field_name("body") else None
 
 
-def _traits(node: Node, name: str) -> Traits:
+def _is_private(node: Node, name: str) -> bool:
     member = node.parent if node.parent and node.parent.type == "template_declaration" else node
     body = member.parent
     if body is None or body.type != "field_declaration_list":
-        return PRIVATE if "static" in modifiers(node, "storage_class_specifier") else PLAIN
+        return "static" in modifiers(node, "storage_class_specifier")
     default = "private" if (body.parent or body).type == "class_specifier" else "public"
     label = section_label(member, "access_specifier", ("public", "protected", "private"))
-    return PLAIN if (label or default) == "public" else PRIVATE
+    return (label or default) != "public"
 
 
 C = Table(
@@ -109,7 +106,7 @@ C = Table(
     statements={"compound_statement": _STATEMENTS},
     blocks=frozenset({"compound_statement"}),
     bindings={"init_declarator": field("declarator"), "field_declaration": field("declarator")},
-    traits=_traits,
+    is_private=_is_private,
     preprocessor=True,
     prepare=hide_macros,
 )

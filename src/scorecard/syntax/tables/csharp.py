@@ -5,11 +5,8 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import child, parts, text
 from scorecard.syntax.table import (
-    PLAIN,
-    PRIVATE,
     Shape,
     Table,
-    Traits,
     anonymous,
     case_unless,
     children_except,
@@ -66,14 +63,14 @@ def _is_catch_all(arm: Node) -> bool:
     return arm.child(0).type == "default" or bool(pattern and pattern.type in ("discard", "or_pattern"))
 
 
-def _traits(node: Node, name: str) -> Traits:
+def _is_private(node: Node, name: str) -> bool:
     words = modifiers(node, "modifier")
     if not words.isdisjoint(("private", "protected")):
-        return PRIVATE
+        return True
     if node.type == "accessor_declaration":
-        return _traits(_owner(node), name)
+        return _is_private(_owner(node), name)
     implied = node.type in _TYPES or _owner(node).type == "interface_declaration"
-    return PLAIN if implied or "public" in words or child(node, "explicit_interface_specifier") else PRIVATE
+    return not (implied or "public" in words or child(node, "explicit_interface_specifier"))
 
 
 CSHARP = Table(
@@ -116,7 +113,7 @@ CSHARP = Table(
         "property_declaration": field("name"),
         "assignment_expression": field("left"),
     },
-    traits=_traits,
+    is_private=_is_private,
     wrappers=frozenset({"parenthesized_expression", "cast_expression"}),
     preprocessor=True,
 )

@@ -12,8 +12,8 @@ from scorecard.syntax.table import (
     case_unless,
     children_except,
     first_child,
+    is_underscored,
     lists_wildcard,
-    private_if_underscored,
     tokens,
 )
 
@@ -86,7 +86,7 @@ DART = Table(
     statements={"block": children_except("local_function_declaration")},
     blocks=frozenset({"block"}),
     bindings=dict.fromkeys(("static_final_declaration", "initialized_identifier"), first_child("identifier")),
-    traits=private_if_underscored,
+    is_private=is_underscored,
     decorators=frozenset({"annotation"}),
     prepare=lambda source: source.replace(b"\nlibrary;", b"\n        "),  # The grammar demands a name.
 )

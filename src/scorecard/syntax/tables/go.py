@@ -10,7 +10,6 @@ from scorecard.syntax.nodes import child, parts, text
 from scorecard.syntax.table import (
     CONDITIONAL,
     PLAIN,
-    PRIVATE,
     Shape,
     Table,
     Traits,
@@ -47,8 +46,8 @@ def _key(element: Node) -> Node | None:
     return next(iter(parts(key)), None) if key else None
 
 
-def _traits(node: Node, name: str) -> Traits:
-    return PLAIN if name.rpartition(".")[2][:1].isupper() else PRIVATE
+def _is_private(node: Node, name: str) -> bool:
+    return not name.rpartition(".")[2][:1].isupper()
 
 
 def _file_traits(root: Node, path: str) -> Traits:
@@ -72,7 +71,7 @@ GO = Table(
     statements={"statement_list": children_except("type_declaration", "const_declaration", "empty_statement")},
     blocks=frozenset({"block"}),
     bindings={"var_spec": _only_name, "keyed_element": _key},
-    traits=_traits,
+    is_private=_is_private,
     file_traits=_file_traits,
     wrappers=frozenset({"parenthesized_expression", "expression_list", "literal_element"}),
 )

@@ -4,11 +4,8 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import child
 from scorecard.syntax.table import (
-    PLAIN,
-    PRIVATE,
     Shape,
     Table,
-    Traits,
     anonymous,
     case_unless,
     children_except,
@@ -34,12 +31,12 @@ def _instance_initializer(block: Node) -> Shape | None:
     return Shape(block, spelling="<initializer>") if in_class else None
 
 
-def _traits(node: Node, name: str) -> Traits:
+def _is_private(node: Node, name: str) -> bool:
     words = modifiers(node)
     if "private" in words:
-        return PRIVATE
+        return True
     in_interface = node.parent and node.parent.type == "interface_body"
-    return PLAIN if node.type in _TYPES or "public" in words or in_interface else PRIVATE
+    return not (node.type in _TYPES or "public" in words or in_interface)
 
 
 JAVA = Table(
@@ -72,6 +69,6 @@ JAVA = Table(
     },
     blocks=frozenset({"block", "constructor_body"}),
     bindings={"variable_declarator": field("name")},
-    traits=_traits,
+    is_private=_is_private,
     wrappers=frozenset({"parenthesized_expression", "cast_expression"}),
 )

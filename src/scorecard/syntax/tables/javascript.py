@@ -7,11 +7,8 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import child, text
 from scorecard.syntax.table import (
-    PLAIN,
-    PRIVATE,
     Shape,
     Table,
-    Traits,
     anonymous,
     field,
     itself,
@@ -55,13 +52,13 @@ def _if_initialised(declarator: Node) -> Iterable[Node]:
     return (declarator,) if declarator.child_by_field_name("value") else ()
 
 
-def _traits(node: Node, name: str) -> Traits:
+def _is_private(node: Node, name: str) -> bool:
     if name.startswith(("_", "#")):
-        return PRIVATE
+        return True
     member = node if node.type == "method_definition" else node.parent
     if member and member.type in ("method_definition", *_FIELDS):
-        return PRIVATE if text(child(member, "accessibility_modifier")) in ("private", "protected") else PLAIN
-    return PLAIN
+        return text(child(member, "accessibility_modifier")) in ("private", "protected")
+    return False
 
 
 JAVASCRIPT = Table(
@@ -105,7 +102,7 @@ JAVASCRIPT = Table(
         "field_definition": field("property"),
         "public_field_definition": field("name"),
     },
-    traits=_traits,
+    is_private=_is_private,
     wrappers=frozenset({"parenthesized_expression", "as_expression", "satisfies_expression", "type_assertion"}),
     decorators=frozenset({"decorator"}),
     anonymous_rows=True,

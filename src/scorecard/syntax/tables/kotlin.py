@@ -13,7 +13,7 @@ from scorecard.syntax.table import (
     Table,
     children_except,
     first_child,
-    private_if,
+    has_modifier,
     tokens,
 )
 
@@ -104,6 +104,6 @@ KOTLIN = Table(
     statements={"statements": children_except("function_declaration", "class_declaration")},
     blocks=frozenset({"{"}),
     bindings={"property_declaration": _variable},
-    traits=private_if("private", "protected", "internal"),
+    is_private=has_modifier("private", "protected", "internal"),
     prepare=_rewrite,
 )

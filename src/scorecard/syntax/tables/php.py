@@ -10,9 +10,9 @@ from scorecard.syntax.table import (
     children_except,
     field,
     first_child,
+    has_modifier,
     named,
     operators,
-    private_if,
     tokens,
 )
 
@@ -58,6 +58,6 @@ PHP = Table(
         "assignment_expression": field("left"),
         "array_element_initializer": first_child("string", "encapsed_string"),
     },
-    traits=private_if("private", "protected", kind="visibility_modifier"),
+    is_private=has_modifier("private", "protected", kind="visibility_modifier"),
     separator="::",
 )

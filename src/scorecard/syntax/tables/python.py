@@ -9,11 +9,11 @@ from scorecard.syntax.table import (
     case_unless,
     children_except,
     field,
+    is_underscored,
     itself,
     lists_wildcard,
     named,
     operators,
-    private_if_underscored,
     tokens,
 )
 
@@ -49,6 +49,6 @@ PYTHON = Table(
     statements={"block": children_except(*_NOT_RUN, *_DEFINITIONS), "elif_clause": itself, "except_clause": itself},
     blocks=frozenset({"block"}),
     bindings={"assignment": field("left"), "named_expression": field("name"), "pair": field("key")},
-    traits=private_if_underscored,
+    is_private=is_underscored,
     decorators=frozenset({"decorator"}),
 )

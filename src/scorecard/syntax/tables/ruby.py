@@ -4,11 +4,8 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import parts, section_label, text
 from scorecard.syntax.table import (
-    PLAIN,
-    PRIVATE,
     Shape,
     Table,
-    Traits,
     anonymous,
     case_unless,
     children_except,
@@ -32,12 +29,11 @@ def _is_catch_all(clause: Node) -> bool:
     return lists_wildcard(parts(pattern) if pattern.type == "alternative_pattern" else [pattern])
 
 
-def _traits(node: Node, name: str) -> Traits:
+def _is_private(node: Node, name: str) -> bool:
     call = node.parent.parent if node.parent and node.parent.type == "argument_list" else None
     if call:
-        return PRIVATE if text(call.child_by_field_name("method")) in _HIDING else PLAIN
-    hidden = node.type == "method" and section_label(node, "identifier", ("public", *_HIDING)) in _HIDING
-    return PRIVATE if hidden else PLAIN
+        return text(call.child_by_field_name("method")) in _HIDING
+    return node.type == "method" and section_label(node, "identifier", ("public", *_HIDING)) in _HIDING
 
 
 RUBY = Table(
@@ -57,6 +53,6 @@ RUBY = Table(
     statements=dict.fromkeys(("body_statement", "block_body", "then", "else", "ensure", "do", "begin"), _STATEMENTS),
     blocks=frozenset({"body_statement", "block", "do_block", "end"}),
     bindings={"assignment": field("left"), "operator_assignment": field("left"), "pair": field("key")},
-    traits=_traits,
+    is_private=_is_private,
     wrappers=frozenset({"parenthesized_statements"}),
 )

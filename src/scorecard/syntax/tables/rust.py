@@ -10,7 +10,6 @@ from scorecard.syntax.nodes import child, parts, preceding, text
 from scorecard.syntax.table import (
     CONDITIONAL,
     PLAIN,
-    PRIVATE,
     TEST,
     Table,
     Traits,
@@ -113,9 +112,8 @@ def _is_public(function: Node) -> bool:
     return bool(owner and (owner.type == "trait_item" or owner.child_by_field_name("trait")))
 
 
-def _traits(node: Node, name: str) -> Traits:
-    hidden = node.type == "closure_expression" or (node.type == "function_item" and not _is_public(node))
-    return _item_traits(node) | PRIVATE if hidden else _item_traits(node)
+def _is_private(node: Node, name: str) -> bool:
+    return node.type == "closure_expression" or (node.type == "function_item" and not _is_public(node))
 
 
 RUST = Table(
@@ -140,7 +138,8 @@ RUST = Table(
     statements={"block": children_except(*_ITEMS), "match_arm": _arm_value},
     blocks=frozenset({"block"}),
     bindings={"const_item": field("name"), "static_item": field("name"), "field_initializer": field("field")},
-    traits=_traits,
+    is_private=_is_private,
+    traits=_item_traits,
     file_traits=lambda root, path: _inner_traits(root),
     modules=_modules,
     wrappers=frozenset({"parenthesized_expression", "reference_expression"}),

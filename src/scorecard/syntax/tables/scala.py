@@ -4,11 +4,8 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import child, parts, text
 from scorecard.syntax.table import (
-    PLAIN,
-    PRIVATE,
     Shape,
     Table,
-    Traits,
     case_unless,
     children_except,
     field,
@@ -51,8 +48,8 @@ def _short_circuit(infix: Node) -> list[tuple[Node, str]]:
     return [(operator, text(operator))] if operator and text(operator) in _SHORT_CIRCUITS else []
 
 
-def _traits(node: Node, name: str) -> Traits:
-    return PRIVATE if any(word.startswith(("private", "protected")) for word in modifiers(node)) else PLAIN
+def _is_private(node: Node, name: str) -> bool:
+    return any(word.startswith(("private", "protected")) for word in modifiers(node))
 
 
 SCALA = Table(
@@ -72,6 +69,6 @@ SCALA = Table(
     statements={"block": _STATEMENTS, "indented_block": _STATEMENTS},
     blocks=frozenset({"block", "indented_block"}),
     bindings={"val_definition": field("pattern"), "var_definition": field("pattern")},
-    traits=_traits,
+    is_private=_is_private,
     wrappers=frozenset({"parenthesized_expression", "block", "indented_block"}),
 )

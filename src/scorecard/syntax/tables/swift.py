@@ -7,11 +7,8 @@ from tree_sitter import Node
 from scorecard.syntax.nodes import child, parts, text
 from scorecard.syntax.preprocessor import blank
 from scorecard.syntax.table import (
-    PLAIN,
-    PRIVATE,
     Shape,
     Table,
-    Traits,
     both,
     case_unless,
     children_except,
@@ -59,11 +56,11 @@ def _is_catch_all(entry: Node) -> bool:
     )
 
 
-def _traits(node: Node, name: str) -> Traits:
+def _is_private(node: Node, name: str) -> bool:
     declaration: Node | None = node
     while declaration and not declaration.type.endswith("_declaration"):
         declaration = declaration.parent
-    return PLAIN if modifiers(declaration or node).isdisjoint(("private", "fileprivate")) else PRIVATE
+    return not modifiers(declaration or node).isdisjoint(("private", "fileprivate"))
 
 
 SWIFT = Table(
@@ -94,7 +91,7 @@ SWIFT = Table(
     statements={"statements": children_except("function_declaration", "class_declaration", "typealias_declaration")},
     blocks=frozenset({"{", "function_body", "computed_property", "lambda_literal"}),
     bindings={"property_declaration": field("name")},
-    traits=_traits,
+    is_private=_is_private,
     preprocessor=True,
     prepare=lambda source: _THROWN_TYPE.sub(lambda match: b"throws" + blank(match[1]), source),
 )
