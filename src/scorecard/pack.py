@@ -18,6 +18,10 @@ hookimpl = pluggy.HookimplMarker("scorecard")
 """Marks a plugin's `scorecard_packs() -> Iterable[Pack]`."""
 
 
+def _no_folder(name: str, key: str | None) -> Path:
+    raise NotImplementedError
+
+
 @dataclass(frozen=True)
 class Project:
     """The analysed folder as a pack sees it. File names are relative to `root`, with `/`."""
@@ -45,6 +49,9 @@ class Project:
     """Keeps a value for later runs, as a JSON file in `.sc/`. Key it on content, and put no source text in it."""
     recall: Callable[[str, Any], Any] = lambda name, kind: None
     """`recall(name, type)` is what was remembered, or None."""
+    kept_folder: Callable[[str, str | None], Path] = _no_folder
+    """`kept_folder(name, key)` is a build folder that all stages share, and that later runs get again as it was left.
+    It starts empty when `key` changes. With a key of None it lasts for this run only."""
 
     def has(self, *names: str) -> bool:
         """Whether any of these exists, even if git ignores it."""
@@ -142,12 +149,17 @@ class Reading:
     coverage: Sequence[FileCoverage] = ()
     instead: Missing | Nothing | None = None
     """Set when the output shows that the check did not take place, whatever the exit code."""
+    passed: bool = False
+    """Set when the exit code speaks of something other than this check, so that only what was read counts."""
+
+
+Reader = Callable[[Output], Reading]
 
 
 @dataclass(frozen=True)
 class Command:
     argv: Sequence[str]
-    read: Callable[[Output], Reading] = lambda _: Reading()
+    read: Reader = lambda _: Reading()
     """May raise `ReportError` or `FileNotFoundError` when the report is damaged or absent."""
     found: Sequence[int] = (1,)
     """The exit codes that mean "ran, and found problems". Any other but 0 is a crash, unless problems were read."""
@@ -161,16 +173,27 @@ class Command:
     """The commands after it cannot run if it fails."""
 
 
+Later = Callable[[], Sequence[Command] | Missing | Nothing]
+"""Stands in for commands that depend on what earlier ones leave. It is called when its turn comes."""
+
+
+def argument_file(path: Path, arguments: Iterable[str]) -> str:
+    """Writes a list that may be too long for a command line, and returns the `@file` that javac and GCC take."""
+    quoted = (argument.replace("\\", "\\\\").replace('"', '\\"') for argument in arguments)
+    path.write_text("".join(f'"{argument}"\n' for argument in quoted), "utf-8", "surrogateescape")
+    return f"@{path}"
+
+
 @dataclass(frozen=True)
 class Step:
     """One way to carry out a stage."""
 
     tools: Sequence[Tool]
-    commands: Sequence[Command]
+    commands: Sequence[Command | Later]
     """Run in order."""
     beside: Sequence[Command] = ()
     """Run while `commands` do, to prepare for `collect`."""
-    collect: Sequence[Command] = ()
+    collect: Sequence[Command | Later] = ()
     """Run last, even after failed tests, to produce coverage. Their failure only makes coverage unavailable."""
     coverage: Callable[[], Sequence[FileCoverage]] | Missing | None = None
     """Reads the coverage once every command has ended; or why this test step cannot measure any."""
@@ -193,6 +216,9 @@ class Pack:
     """Names from `scorecard.languages`: the files that it scores."""
     markers: Sequence[str] = ()
     """Patterns for file names in the project's root, any of which selects the pack."""
+    weak_markers: Sequence[str] = ()
+    """Markers that many kinds of project have, such as a Makefile.
+    They count only if the pack has more source files than each pack with a marker of its own."""
     fallback: int = 0
     """Where no marker matches, the pack with the highest `fallback` above 0 whose hint holds is selected."""
     hints: Sequence[str] = ()

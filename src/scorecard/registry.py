@@ -46,6 +46,7 @@ def named_packs(names: str, packs: Mapping[str, Pack]) -> list[Pack]:
 
 def detect_pack(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> Pack:
     marked = _marked(root, packs.values())
+    marked = [*marked, *_weakly_marked(root, inventory, packs.values(), marked)]
     if len(marked) > 1:
         marked = [pack for pack in marked if _has_sources(pack, inventory)] or marked
     if len(marked) > 1:
@@ -67,6 +68,14 @@ def _hinted(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> Pack
 
 def _marked(folder: Path, packs: Iterable[Pack]) -> Sequence[Pack]:
     return [pack for pack in packs if _holds(folder, pack.markers)]
+
+
+def _weakly_marked(folder: Path, inventory: Inventory, packs: Iterable[Pack], marked: Sequence[Pack]) -> list[Pack]:
+    def size(pack: Pack) -> int:
+        return len(inventory.paths(Role.SHIPPED, pack.languages))
+
+    candidates = [pack for pack in packs if _holds(folder, pack.weak_markers)]
+    return [pack for pack in candidates if size(pack) > max(map(size, marked), default=0)]
 
 
 def _holds(folder: Path, patterns: Sequence[str]) -> bool:

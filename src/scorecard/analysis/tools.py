@@ -14,6 +14,7 @@ from scorecard.progress import Progress
 from scorecard.run.container import open_container
 from scorecard.run.custom import custom_plan, fresh_reports
 from scorecard.run.host import HostRunner
+from scorecard.run.kept import KeptFolders
 from scorecard.run.placement import Placed, Standby, place
 from scorecard.run.runner import Runner
 from scorecard.run.stages import run_stages
@@ -37,8 +38,9 @@ Outcomes = dict[str, Outcome]
 def open_tools(subject: Subject, stop: Stop) -> Iterator["Tools"]:
     with private_folder() as scratch:
         host = HostRunner(subject.workspace.root, scratch, stop, without_repository(os.environ))
-        with closing(host), closing(Standby(partial(_container, subject, scratch, stop))) as standby:
-            yield Tools(subject, host, standby if subject.config.container.enabled else None, scratch, stop)
+        kept = KeptFolders(Store(subject.workspace.root), scratch)
+        with closing(kept), closing(host), closing(Standby(partial(_container, subject, scratch, stop))) as standby:
+            yield Tools(subject, host, standby if subject.config.container.enabled else None, scratch, kept, stop)
 
 
 def _container(subject: Subject, scratch: Path, stop: Stop) -> AbstractContextManager[Runner]:
@@ -47,8 +49,11 @@ def _container(subject: Subject, scratch: Path, stop: Stop) -> AbstractContextMa
 
 
 class Tools:
-    def __init__(self, subject: Subject, host: Runner, standby: Standby | None, scratch: Path, stop: Stop) -> None:
+    def __init__(
+        self, subject: Subject, host: Runner, standby: Standby | None, scratch: Path, kept: KeptFolders, stop: Stop
+    ) -> None:
         self._subject = subject
+        self._kept = kept
         self.host = host
         self._standby = standby
         self._scratch = scratch
@@ -112,4 +117,5 @@ class Tools:
             which=runner.which,
             remember=store.remember,
             recall=store.load,
+            kept_folder=lambda name, key: self._kept.folder(f"{name}-{runner.name}", key),
         )

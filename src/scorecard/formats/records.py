@@ -70,6 +70,8 @@ class FileCoverage(Struct, kw_only=True):
     functions: Sequence[FunctionRecord] = ()
     lists_every_call: bool = False
     """A function that is not in `functions` was never called."""
+    omits_unused: bool = False
+    """The compiler drops functions that nothing uses. So one with no lines never ran, unless `#if` may have cut it."""
     excluded_lines: set[int] = set()
     """Lines that a pragma of the project names."""
     state: Literal["measured", "unloaded", "omitted", "not_built"] = "measured"

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from scorecard.errors import ReportError
 from scorecard.formats.records import Diagnostic, FileCoverage, TestResult
 from scorecard.model import Run
-from scorecard.pack import Command, Missing, Nothing, Output, Reading, Step
+from scorecard.pack import Command, Later, Missing, Nothing, Output, Reading, Step
 from scorecard.run.host import NOT_FOUND
 from scorecard.run.runner import Runner, tail
 from scorecard.run.stop import Stop
@@ -33,6 +33,7 @@ class Blocked(Nothing):
     reason: str = "blocked by a failed build"
 
 
+_NO_FILES = Nothing("there are no files to check")
 OUT_OF_TIME = Broken("it ran out of time", "Look for a command that hangs, or raise --budget-seconds.")
 
 
@@ -88,21 +89,31 @@ class StepRun:
             except (ReportError, FileNotFoundError) as error:
                 outcome.no_coverage = Broken(_unreadable(error), "Run the tests under coverage by hand to see why.")
 
-    def _run_all(self, commands: Sequence[Command]) -> Outcome:
+    def _run_all(self, planned: Sequence[Command | Later]) -> Outcome:
         """One command with nothing to check does not hide what the others did."""
-        outcome, idle, ran = Outcome(), Nothing("there are no files to check"), False
-        for command in commands:
-            for files in _batches(command):
-                instead = self._run_one(command, files, outcome)
-                if isinstance(instead, Missing | Blocked):
-                    outcome.instead = instead
-                    return outcome
-                idle, ran = instead or idle, ran or not (instead or command.prepares)
-            if command.prepares and outcome.found_problems:
+        outcome = Outcome()
+        answers: list[Nothing | None] = []
+        for command in _in_turn(planned):
+            instead = self._run_batches(command, outcome) if isinstance(command, Command) else command
+            if isinstance(instead, Missing | Blocked):
+                outcome.instead = instead
                 return outcome
-        only_prepared = all(command.prepares for command in commands) and outcome.runs
-        outcome.instead = None if ran or only_prepared or not commands else idle
+            prepares = isinstance(command, Command) and command.prepares
+            if prepares and outcome.found_problems:
+                return outcome
+            if instead or not prepares:
+                answers.append(instead)
+        outcome.instead = _overall(answers)
         return outcome
+
+    def _run_batches(self, command: Command, outcome: Outcome) -> Missing | Nothing | None:
+        answers: list[Nothing | None] = [_NO_FILES]
+        for files in _batches(command):
+            instead = self._run_one(command, files, outcome)
+            if isinstance(instead, Missing | Blocked):
+                return instead
+            answers.append(instead)
+        return _overall(answers)
 
     def _run_one(self, command: Command, files: Sequence[str], outcome: Outcome) -> Missing | Nothing | None:
         started = time.monotonic()
@@ -128,6 +139,19 @@ class StepRun:
         return f"{line} <{len(files)} files>" if len(files) > 3 else " ".join([line, *map(shlex.quote, files)])
 
 
+def _in_turn(planned: Sequence[Command | Later]) -> Iterator[Command | Missing | Nothing]:
+    for each in planned:
+        commands = [each] if isinstance(each, Command) else each()
+        yield from [commands] if isinstance(commands, Missing | Nothing) else commands
+
+
+def _overall(answers: Sequence[Nothing | None]) -> Nothing | None:
+    """Why nothing was checked, or None if something was. A tool's own reason is the more telling."""
+    if not answers or None in answers:
+        return None
+    return next((answer for answer in reversed(answers) if answer is not _NO_FILES), _NO_FILES)
+
+
 def _batches(command: Command) -> Iterator[Sequence[str]]:
     if command.files is None:
         yield ()
@@ -149,7 +173,8 @@ def _interpret(command: Command, shown: str, output: Output, outcome: Outcome) -
     outcome.diagnostics += _from_folder(command.cwd, reading.diagnostics)
     outcome.tests += _from_folder(command.cwd, reading.tests)
     outcome.coverage += reading.coverage
-    if output.exit_code == 0 or reading.diagnostics or any(test.outcome == "failed" for test in reading.tests):
+    explained = reading.passed or reading.diagnostics or any(test.outcome == "failed" for test in reading.tests)
+    if output.exit_code == 0 or explained:
         return None
     return _unexplained(command, Unexplained(shown, output.exit_code, tail(output)), outcome)
 

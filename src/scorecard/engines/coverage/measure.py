@@ -30,6 +30,8 @@ def measure_file(layout: Layout, records: Sequence[FileCoverage]) -> list[Measur
     excluded = set[int]().union(*(record.excluded_lines for record in records))
     if "measured" in states:
         found = _measured(layout, [record for record in records if record.state == "measured"], excluded)
+        if any(record.omits_unused for record in records):
+            found = _with_unused(layout, found, excluded)
     elif states & {"omitted", "not_built"}:
         return [EXCLUDED if "omitted" in states else NOT_BUILT] * len(layout.rows)
     else:
@@ -58,6 +60,11 @@ def _unloaded(layout: Layout, excluded: set[int]) -> list[Measure | None]:
         None if pragmas.name(row) else _by_lines(dict.fromkeys(lines, False), excluded)
         for row, lines in zip(layout.rows, layout.statement_lines, strict=True)
     ]
+
+
+def _with_unused(layout: Layout, found: Sequence[Measure | None], excluded: set[int]) -> list[Measure | None]:
+    rows = zip(layout.rows, found, _unloaded(layout, excluded), strict=True)
+    return [measure or (None if row.conditional else unused) for row, measure, unused in rows]
 
 
 def _measured(layout: Layout, records: Sequence[FileCoverage], excluded: set[int]) -> list[Measure | None]:
