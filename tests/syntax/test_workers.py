@@ -45,9 +45,9 @@ def test_results_keep_their_order_and_each_bad_file_is_one_skip(tmp_path, start)
 
 
 def test_a_late_worker_is_replaced(monkeypatch, start):
-    monkeypatch.setattr(pool, "MAX_SECONDS", 0.5)
+    monkeypatch.setattr(pool, "MAX_SECONDS", 0.25)
     slow, good = parse_blobs({"slow.py": SLOW, "good.py": GOOD})
-    assert (slow.skipped, good.functions[0].cc) == ("took more than 0.5 s to parse", 2)
+    assert (slow.skipped, good.functions[0].cc) == ("took more than 0.25 s to parse", 2)
 
 
 @pytest.mark.parametrize("start", ["forked"], indirect=True)

@@ -22,7 +22,10 @@ def table_for(language: str) -> Table:
 def load_grammar(name: Any) -> Language:
     from tree_sitter_language_pack import get_language
 
-    return get_language(name)
+    try:
+        return get_language(name)
+    except LookupError as error:
+        raise ImportError(f"no grammar for {name}") from error
 
 
 @cache

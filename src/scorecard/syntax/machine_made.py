@@ -17,7 +17,7 @@ _SENTENCE = rb"(?:^[^\w\n\"'`@<]*|^\"\"\"|^<!--\s*|^<\?php\W*|[.!:]\ +|\ -+\ )"
 _BY_MACHINE = rb"(?:auto-?\ ?|automatically\ |machine[-\ ])"
 _DECLARED = re.compile(
     _SENTENCE
-    + rb"""(?: @generated\b | <auto-?generated
+    + rb"""(?: @generated\b | <auto-?generated | automatically\ generated\ by\ rust-bindgen
              | (?=[A-Z])(?i: code\ generated\ .*do\ not\ edit
                  | this\ (?:(?:source\ )?(?:file|code|module|header|class)\ )(?:is|was|has\ been)\ %(machine)b?generated
                    (?!\ (?:once|initially|originally))
@@ -35,6 +35,7 @@ _HANDS_OFF = re.compile(
     + rb"(?i:\ (?:this\ file|it|manually|by\ hand|directly))*\ *(?:[-.,!*]|$)",
     re.VERBOSE | re.MULTILINE,
 )
+_QUOTATION = re.compile(rb'(?<!")"[^"\n]+"(?!")|`[^`\n]+`')
 _STRING = re.compile(rb""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
 _CODE = re.compile(rb"\)\{|=>[^ ]|;[a-z}]")
 
@@ -43,7 +44,7 @@ def is_machine_made(path: str, language: str, source: bytes) -> bool:
     if language in _MINIFIABLE and (path.lower().endswith((".min.js", ".min.mjs", ".min.cjs")) or is_minified(source)):
         return True
     match = _HEADER.match(source[:_HEADER_BYTES])
-    header = match[0] if match else b""
+    header = _QUOTATION.sub(b"", match[0]) if match else b""
     if b"generated" not in header.lower() and b"Bison" not in header:
         return False
     return bool(_DECLARED.search(header) or (_ORIGIN.search(header) and _HANDS_OFF.search(header)))

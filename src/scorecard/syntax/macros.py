@@ -72,7 +72,7 @@ def _is_own_line(before: bytes, macro: bytes, code: bytearray, end: int) -> bool
 def _is_decoration(previous: bytes, code: bytearray, end: int) -> bool:
     if previous.endswith((b"class", b"struct")):
         return bool(_CLASS_NAME.match(code, end))
-    if previous.endswith((b" if", b" explicit")) or _DECLARATION.match(code, end):
+    if previous[-20:].split()[-1:] in ([b"if"], [b"explicit"]) or _DECLARATION.match(code, end):
         return True
     if previous.endswith((b")", b" const", b"noexcept")):
         return bool(_BODY.match(code, end))

@@ -9,7 +9,7 @@ from tree_sitter import Node, Point
 from scorecard.facts import Function, Position
 from scorecard.syntax.extractors import Match
 from scorecard.syntax.nodes import last_token, line, preceding, text
-from scorecard.syntax.table import PRIVATE, TOP_LEVEL, Shape, Table, Traits
+from scorecard.syntax.table import PRIVATE, Shape, Table, Traits
 from scorecard.syntax.waivers import waived_lines
 
 ANONYMOUS = "<anonymous>"
@@ -59,7 +59,7 @@ class RowBuilder:
             if node.kind_id in extras:
                 row = self._scopes[-1].row
                 matches.append((node, row.index if row else None))
-        if self._rows and self._rows[0].symbol == TOP_LEVEL and not self._rows[0].decisions:
+        if self._rows and self._rows[0].shape.whole_file and not self._rows[0].decisions:
             # The row exists only if it holds a decision, which is known only now.
             self._rows, self._scopes = [], self._scopes[:1]
             return self.read(nodes[1:], extras)
@@ -109,7 +109,7 @@ class RowBuilder:
         parent = outer.row.index if outer.row else None
         row = _Row(len(self._rows), node, shape, outer.prefix + name, traits, parent, shape.body.start_byte, binding)
         self._rows.append(row)
-        if name == TOP_LEVEL:
+        if shape.whole_file:
             self._scopes.append(_Scope(node.end_byte, "", traits, row))
         else:
             self._scopes.append(_Scope(node.end_byte, row.symbol + table.separator, traits | PRIVATE, row))
@@ -129,7 +129,7 @@ class RowBuilder:
 
     def _finish(self, row: _Row, waived: set[int]) -> Function:
         body, first, last = row.shape.body, self._first_token(row), last_token(row.node)
-        start_line = 1 if row.symbol == TOP_LEVEL else line(row.shape.name or first)
+        start_line = 1 if row.shape.whole_file else line(row.shape.name or first)
         heading = range(min(line(row.binding or first), start_line), start_line + 1)
         return Function(
             symbol=row.symbol,

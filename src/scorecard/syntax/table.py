@@ -15,7 +15,6 @@ PLAIN: Traits = frozenset()
 PRIVATE: Traits = frozenset({"private"})
 TEST: Traits = frozenset({"test"})
 CONDITIONAL: Traits = frozenset({"conditional"})
-TOP_LEVEL = "<top-level>"
 
 
 class Shape(Struct, frozen=True):
@@ -28,6 +27,8 @@ class Shape(Struct, frozen=True):
     anonymous: bool = False
     first: Node | None = None
     """The first token, where that lies before the function's own node."""
+    whole_file: bool = False
+    """The code outside functions: a row at line 1 if it holds a decision, and no part of any name."""
 
 
 FindShape = Callable[[Node], Shape | None]

@@ -1,7 +1,6 @@
 """Bash."""
 
 from scorecard.syntax.table import (
-    TOP_LEVEL,
     Shape,
     Table,
     case_unless,
@@ -17,7 +16,10 @@ _STATEMENTS = children_except("function_definition")
 
 BASH = Table(
     grammar="bash",
-    functions={"program": lambda program: Shape(program, spelling=TOP_LEVEL), "function_definition": named},
+    functions={
+        "program": lambda program: Shape(program, spelling="<top-level>", whole_file=True),
+        "function_definition": named,
+    },
     scopes={},
     decisions={
         "if_statement": "if",
