@@ -1,0 +1,71 @@
+"""The comments with which c8, Vitest, Istanbul and Node are told to leave code out of coverage."""
+
+import re
+from collections.abc import Sequence
+
+_PRAGMA = re.compile(
+    r"(?:/\*+|//)\s*(?P<tool>c8|v8|istanbul|node:coverage)\s+(?:ignore\s+)?"
+    r"(?P<what>next|if|else|start|stop|disable|enable)\b(?:\s+(?P<count>\d{1,6}))?(?:.*?\*/|.*)"
+)
+_WHOLE_FILE = re.compile(r"^\s*(?:/\*+|//)\s*(?:c8|v8|istanbul)\s+ignore\s+file\b", re.MULTILINE)
+_CONTINUES = re.compile(r"\s*(?:[{})\].]|(?:else|catch|finally)\b)")
+_ELSE = re.compile(r"\s*}?\s*else\b")
+_NOT_CODE = re.compile(r"\s*(?:$|//|/\*(?!.*\*/\s*\S)|\*(?:\s|/|$)|@[\w.]+(?:\(.*\))?\s*$)")
+_FUNCTION = re.compile(r"\s*(?:async\s+)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)")
+
+
+def ignores_file(text: str) -> bool:
+    return bool(_WHOLE_FILE.search(text))
+
+
+def ignored_lines(text: str) -> set[int]:
+    if not _PRAGMA.search(text):
+        return set()
+    lines = text.split("\n")
+    ignored: set[int] = set()
+    disabled = False
+    for index, line in enumerate(lines):
+        pragma = _PRAGMA.search(line)
+        if pragma and pragma["what"] in ("next", "if", "else"):
+            ignored.update(_named(pragma, lines, index))
+        elif pragma:
+            disabled = pragma["what"] in ("start", "disable")
+        if disabled:
+            ignored.add(index)
+    return {index + 1 for index in ignored}
+
+
+def _named(pragma: re.Match[str], lines: Sequence[str], index: int) -> range:
+    """c8 and Node count lines. Istanbul and Vitest name the next piece of syntax."""
+    before, after = lines[index][: pragma.start()].strip(), lines[index][pragma.end() :]
+    if pragma["count"]:
+        return range(index, index + 1 + int(pragma["count"]))
+    if pragma["tool"] in ("c8", "node:coverage"):
+        return range(index, index + (1 if before else 2))
+    if before and pragma["what"] == "next":
+        return _statement(lines, index)[1:] if _FUNCTION.match(after) else range(0)  # a part of an expression
+    code = (n for n in range(index + 1, len(lines)) if not _NOT_CODE.match(lines[n]))
+    return _branch(pragma["what"], lines, _statement(lines, index if after.strip() else next(code, index)))
+
+
+def _branch(what: str, lines: Sequence[str], statement: range) -> range:
+    if what == "next":
+        return statement
+    depth = _indent(lines[statement.start])
+    elses = (n for n in statement[1:] if _ELSE.match(lines[n]) and _indent(lines[n]) == depth)
+    split = next(elses, statement.stop)
+    return range(statement.start + 1, split) if what == "if" else range(split, statement.stop)
+
+
+def _statement(lines: Sequence[str], start: int) -> range:
+    """The lines of the statement that starts on a line, going by indentation."""
+    depth = _indent(lines[start])
+    for end in range(start + 1, len(lines)):
+        line = lines[end]
+        if line.strip() and (_indent(line) < depth or (_indent(line) == depth and not _CONTINUES.match(line))):
+            return range(start, end)
+    return range(start, len(lines))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

@@ -1,0 +1,26 @@
+"""The `test` script, run once under coverage."""
+
+from functools import partial
+
+from scorecard.pack import Nothing, Plan, Project
+from scorecard_packs.node.coverage import collect_coverage
+from scorecard_packs.node.package import Package
+from scorecard_packs.node.results import read_results
+from scorecard_packs.node.runners import Runners
+from scorecard_packs.node.scripts import Unfolder
+
+
+def plan_tests(project: Project) -> Plan:
+    package = Package(project)
+    if "test" not in package.scripts:
+        return Nothing("package.json has no test script")
+    runners = Runners(package)
+    unfolder = Unfolder(package, runners.edit)
+    line = unfolder.script("test")
+    if not runners.found:
+        return Nothing("the test script in package.json runs no tests")
+    if obstacle := unfolder.unsafe or runners.missing:
+        return obstacle
+    coverage = runners.no_coverage or partial(collect_coverage, package, runners.omitted)
+    read = partial(read_results, project, runners.reporting)
+    return package.script_steps(line, read, coverage=coverage if project.scored else None)
