@@ -28,13 +28,25 @@ def line(plan):
 @pytest.mark.parametrize(
     ("scripts", "kept", "gone"),
     [
-        ({"test": "standard --fix && nyc -x 'a b' mocha -u tdd -w 't/**/*.js'"}, "mocha -u tdd 't/**/*.js'", "standard"),
+        (
+            {"test": "standard --fix && nyc -x 'a b' mocha -u tdd -w 't/**/*.js'"},
+            "mocha -u tdd 't/**/*.js'",
+            "standard",
+        ),
         ({"test": "node --no-warnings node_modules/jest/bin/jest.js -w 2 -u"}, "jest.js -w 2 --ci", " -u"),
         ({"test": "yarn jest --updateSnapshot -- a"}, "--coverageThreshold={}' -- a", "update"),
         ({"test": "react-scripts test --watch"}, "test --ci --watchAll=false", "--watch "),
         ({"test": "run-s -l test:*", "test:a": "npx -y ava -u", "test:a:watch": "ava -w"}, "ava --tap", "-w"),
-        ({"test": "concurrently 'npm:unit' 'tsc -w'", "unit": "vitest --coverage.reporter lcov"}, "vitest --run", "lcov"),
-        ({"test": "A=1 pnpm unit --bail", "unit": "dotenv -e .e -- node x.js"}, "dotenv -e .e -- node x.js --bail", "pnpm"),
+        (
+            {"test": "concurrently 'npm:unit' 'tsc -w'", "unit": "vitest --coverage.reporter lcov"},
+            "vitest --run",
+            "lcov",
+        ),
+        (
+            {"test": "A=1 pnpm unit --bail", "unit": "dotenv -e .e -- node x.js"},
+            "dotenv -e .e -- node x.js --bail",
+            "pnpm",
+        ),
         ({"test": "sh -c 'yarn; node --test --watch'", "posttest": "c8 report | codecov"}, "node --test", "codecov"),
         ({"test": "for f in t/*; do node $f 2>&1; done # all"}, "node $f 2>&1 ; done", "all"),
         ({"test": "cd web && npm test"}, "npm test", "cd web && ("),

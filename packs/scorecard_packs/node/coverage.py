@@ -58,7 +58,7 @@ def _measured(project: Project) -> tuple[dict[str, list[FileCoverage]], set[str]
     native = v8.merge(_complete_reports(project.out / "v8"))
     records = native.files
     for report in sorted(project.out.glob("istanbul-*/coverage-final.json")):
-        records += read_coverage(report) if report.read_bytes()[:8].strip() != b"{}" else []
+        records += read_coverage(report)
     measured: dict[str, list[FileCoverage]] = {}
     for record in records:
         record.path = relative(record.path)

@@ -81,7 +81,7 @@ class Unfolder:
         name = {"t": "test"}.get(name, unquote(name))
         if self._moved or _runs_elsewhere(call) or name in callers or (call.name, explicit) == ("bun", False):
             return None
-        args = [arg for arg in args if arg != "--"]
+        args = _passed_on(call.name, args)
         if name in self._package.scripts:
             return self.script(name, args, callers)
         is_program = call.name in ("pnpm", "yarn") and self._is_program(name)
@@ -121,6 +121,14 @@ def _installs(call: Call) -> bool:
     if call.name not in {*_MANAGERS, "playwright"}:
         return False
     return call.args[0] in _INSTALLS if call.args else call.name == "yarn"
+
+
+def _passed_on(manager: str, args: list[str]) -> list[str]:
+    """npm keeps the options before `--` for itself; the others pass on everything."""
+    dashes = args.index("--") if "--" in args else len(args)
+    if manager == "npm" or dashes == 0:
+        return [*(arg for arg in args[:dashes] if not arg.startswith("-")), *args[dashes + 1 :]]
+    return args
 
 
 def _own_args(call: Call) -> Sequence[str]:

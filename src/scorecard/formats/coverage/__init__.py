@@ -22,7 +22,7 @@ def read_coverage(path: Path) -> list[FileCoverage]:
         tags = first_tags(source)
         if tags[:1] == [crap4j.ROOT]:
             raise ReportError(f"{path} is a crap4j report, which has no lines. Give it to `sc check`, or use Clover.")
-        return list(_xml_records(source, tags) if tags else _text_records(source))
+        return list(_xml_records(source, tags) if tags else _text_records(source, path))
 
 
 def _xml_records(source: Source, tags: list[str]) -> Iterable[FileCoverage]:
@@ -33,9 +33,9 @@ def _xml_records(source: Source, tags: list[str]) -> Iterable[FileCoverage]:
     return _XML_READERS[tags[0]](elements(source))
 
 
-def _text_records(source: Source) -> Iterable[FileCoverage]:
+def _text_records(source: Source, path: Path) -> Iterable[FileCoverage]:
     if source.head.startswith("{"):
-        return json_reports.read(source)
+        return json_reports.read(source, path)
     if go.SIGNATURE.match(source.head):
         return go.read(source)
     if lcov.SIGNATURE.search(source.head):

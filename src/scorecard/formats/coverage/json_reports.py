@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import msgspec
 from msgspec import Raw
 
-from scorecard.formats.coverage import coveragepy, gcov, istanbul, simplecov
+from scorecard.formats.coverage import coveragepy, gcov, istanbul, simplecov, v8
 from scorecard.formats.records import FileCoverage
 from scorecard.formats.source import Source, Unreadable
 
@@ -14,9 +15,9 @@ _Object = dict[str, Raw]
 _DOCUMENT_BREAK = re.compile(rb"\}[\r\n]+(?=\{)")
 
 
-def read(source: Source) -> Iterator[FileCoverage]:
+def read(source: Source, path: Path) -> Iterator[FileCoverage]:
     for document in _documents(source.utf8()):
-        yield from _records(document)
+        yield from v8.read(msgspec.json.encode(document), path) if "result" in document else _records(document)
 
 
 def _documents(data: bytearray) -> Iterator[_Object]:
