@@ -13,7 +13,9 @@ from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Rea
 from scorecard_packs.go.modules import GO, Build, read_errors
 
 _GOLANGCI = Tool(
-    "golangci-lint", ("golangci-lint", "run", "--help"), "see https://golangci-lint.run/docs/welcome/install/"
+    "golangci-lint",
+    ("golangci-lint", "run", "--help"),
+    "go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@latest",
 )
 _CONFIGS = (".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json")
 _VET_DOCUMENT = re.compile(r"^\{\n.*?^\}$", re.MULTILINE | re.DOTALL)
