@@ -80,6 +80,11 @@ def test_each_kind_of_failure_is_located(tree):
             "b/a_test.go": suite("b", "func TestSlow(t *testing.T) {\ntime.Sleep(time.Hour) }", "testing", "time"),
             "c/a_test.go": suite("c", 'func TestMain(m *testing.M) { println("no db"); os.Exit(1) }', "os", "testing"),
             "d/a_test.go": suite("d", "func TestBroken(t *testing.T) { nope() }"),
+            "inner/a_test.go": suite(
+                "inner",
+                'func TestOuter(*testing.T) { fmt.Println("\\x16=== RUN   TestIn\\n\\x16--- FAIL: TestIn (0.00s)") }',
+                *("fmt", "testing"),
+            ),
             "e/a_test.go": suite("e", "func Example() { fmt.Println(1)\n// Output: 2\n}", "fmt"),
         }
     )

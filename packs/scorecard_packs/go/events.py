@@ -12,7 +12,8 @@ from scorecard_packs.go.failures import TestFiles, crashed
 from scorecard_packs.go.modules import Build, read_errors
 
 _KEPT_CHUNKS = 5000
-_ENDINGS = ("pass", "fail", "skip")
+_STATES = ("pass", "fail", "skip", "pause", "cont")
+_NOT_BUILT = ("[build failed]\n", "[setup failed]\n")
 
 
 class _Event(msgspec.Struct, frozen=True, rename="pascal"):
@@ -63,15 +64,24 @@ def _replay(output: Output) -> tuple[dict[str, dict[str, _Run]], list[str]]:
         run = packages.setdefault(event.package, {}).setdefault(event.test, _Run())
         if event.action == "output":
             run.chunks.append(event.output)
-        elif event.action in (*_ENDINGS, "pause", "cont") and run.state != "fail":
+        elif event.action in _STATES and run.state != "fail":
             run.state = event.action
     return dict(sorted(packages.items())), messages
 
 
 def _results(package: str, runs: dict[str, _Run], files: TestFiles) -> Iterator[TestResult]:
     outside = runs.pop("", _Run())
-    if outside.state != "pass":
-        _blame_unfinished(runs)
+    if outside.state == "pass":  # A test of a test helper may run inner tests that are meant to fail.
+        runs = {name: run for name, run in runs.items() if run.state in ("pass", "skip")}
+    _blame_unfinished(runs)
+    yield from _leaves(runs, files)
+    explained = any(run.state == "fail" for run in runs.values()) or outside.text.endswith(_NOT_BUILT)
+    if outside.state == "fail" and not explained:
+        yield files.package_failure(package, outside.text)
+
+
+def _leaves(runs: dict[str, _Run], files: TestFiles) -> Iterator[TestResult]:
+    """A test that has subtests counts only if it failed and they did not."""
     failed = [name for name, run in runs.items() if run.state == "fail"]
     parents = {parent for name in runs for parent in _parents(name)}
     failed_below = {parent for name in failed for parent in _parents(name)}
@@ -80,8 +90,6 @@ def _results(package: str, runs: dict[str, _Run], files: TestFiles) -> Iterator[
             yield files.failure(name, _with_crash(name, runs, failed))
         elif name not in parents:
             yield TestResult(name, "passed" if run.state == "pass" else "skipped")
-    if outside.state == "fail" and not failed and not outside.text.endswith(" failed]\n"):  # `[build failed]`
-        yield files.package_failure(package, outside.text)
 
 
 def _blame_unfinished(runs: dict[str, _Run]) -> None:

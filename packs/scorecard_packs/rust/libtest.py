@@ -30,8 +30,10 @@ def read(project: Project, workspace: Workspace, output: Output) -> Reading:
     finder = _Finder(project, workspace)
     stdout = decode(output.stdout.read_bytes())
     tests = [*_reported(stdout, finder), *_died(build, finder)]
-    if tests or output.exit_code != 0:
+    if output.exit_code != 0:
         return Reading(tests=tests)
+    if tests:  # Any failure among them was printed by an inner suite that a test ran on purpose.
+        return Reading(tests=[test for test in tests if test.outcome != "failed"])
     if len(_SUITE.findall(build.stderr)) > len(_SUMMARY.findall(stdout)):
         return Reading(tests=[TestResult("a test target with its own harness", "passed")])
     return Reading(instead=Nothing("the workspace has no tests"))
