@@ -39,7 +39,7 @@ def environment(**extra):
     env = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)}
     env["PATH"] = f"{BIN}{os.pathsep}{env['PATH']}"
     env["SC_DEBUG"] = "1"
-    env["XDG_CONFIG_HOME"] = str(FIXTURES / "no-such-folder")
+    env["XDG_CONFIG_HOME"] = f"{os.devnull}/none"  # a folder that no tool can create, as Go would
     env["DOCKER_HOST"] = f"unix://{FIXTURES}/no-engine.sock"
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": "t", f"GIT_{role}_EMAIL": "t@example.invalid"}

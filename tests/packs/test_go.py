@@ -72,7 +72,7 @@ def test_each_kind_of_failure_is_located(tree):
             "a/a_test.go": suite(
                 "a",
                 'func TestSub(t *testing.T) {\nt.Run("ok", func(t *testing.T) {})\n'
-                't.Run("x y", func(t *testing.T) { t.Log("trying")\nt.Errorf("got 1") })\n}\n'
+                't.Run("x y", func(t *testing.T) { t.Log("trying")\nt.Errorf("got:\\n1") })\n}\n'
                 "func TestSilent(t *testing.T) { t.Fail() }\n"
                 "func TestWaiting(t *testing.T) { t.Parallel() }\n"
                 'func TestPanic(t *testing.T) { t.Run("nil", func(t *testing.T) {\nDeref(nil) }) }',
@@ -91,7 +91,7 @@ def test_each_kind_of_failure_is_located(tree):
     run = tree.analyze("--skip", "compile,lint,coverage", GOFLAGS="-timeout=3s")
     assert run.code == 1
     assert failures(run) == {
-        "TestSub/x_y": ("a/a_test.go", 6, "got 1"),
+        "TestSub/x_y": ("a/a_test.go", 6, "got: 1"),
         "TestSilent": ("a/a_test.go", 8, "The test failed"),
         "TestPanic/nil": ("a/a_test.go", 11, "panic: runtime error: invalid memory address or nil pointer dereference"),
         "TestSlow": ("b/a_test.go", 4, "panic: test timed out after 3s"),

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import textwrap
 from dataclasses import dataclass
 
 from scorecard.formats.records import TestResult
@@ -9,9 +10,10 @@ from scorecard.pack import Project
 
 _CRASH = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
 _FRAME = re.compile(r"^\s+(.+_test\.go):(\d+)(?: \+0x\w+)?$", re.MULTILINE)
-_LOGGED = re.compile(r"^ {4,}(\S[^:\n]*\.go):(\d+): ?(.*)", re.MULTILINE)
-_TESTIFY = re.compile(r"^\s+Error: +\t(.*)", re.MULTILINE)
+_LOGGED = re.compile(r"^ {4}(\S[^:\n]*\.go):(\d+): ?(.*(?:\n {8}.*)*)", re.MULTILINE)
+_TESTIFY = re.compile(r"\tError: +\t(.*?)(?:\s+Diff:|\s+Test: )", re.DOTALL)
 _FRAMING = re.compile(r"^\s*(?:=== [A-Z]+ |--- [A-Z]+: |coverage: |(?:FAIL|PASS)(?:\t|$)).*\n?", re.MULTILINE)
+_LONGEST_REASON = 160
 
 Place = tuple[str | None, int | None]
 
@@ -67,9 +69,10 @@ def _reason(text: str) -> str:
     if crash := _CRASH.search(text):
         return crash[0].partition(" [recovered")[0]
     # `t.Log` and `t.Error` print alike; the last message is the likeliest to be the failure.
-    said = _TESTIFY.findall(text) or [message for _, _, message in _LOGGED.findall(text) if message.strip()]
-    if said:
-        return str(said[-1]).strip().removesuffix(":")
+    if logged := _LOGGED.findall(text):
+        message = logged[-1][2]
+        error = _TESTIFY.search(message)
+        return textwrap.shorten(error[1] if error else message, _LONGEST_REASON, placeholder=" ...")
     if text.startswith("got:\n"):
         return "the example printed something other than its Output comment"
     return text.strip().rpartition("\n")[2].strip()
