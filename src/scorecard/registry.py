@@ -1,7 +1,9 @@
 """The installed packs, and which of them a project needs."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import site
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import metadata
 from pathlib import Path
 
 import pluggy
@@ -21,11 +23,13 @@ class _Hooks:
         raise NotImplementedError
 
 
-def installed_packs() -> dict[str, Pack]:
+def installed_packs(tree: Path = Path()) -> dict[str, Pack]:
+    """`tree` is the analysed folder."""
     manager = pluggy.PluginManager("scorecard")
     manager.add_hookspecs(_Hooks)
     try:
-        manager.load_setuptools_entrypoints("scorecard")
+        for plugin in dict.fromkeys(entry.load() for entry in _plugins(tree)):
+            manager.register(plugin)
         provided = [pack for packs in manager.hook.scorecard_packs() for pack in packs]
     except Exception as error:
         raise ScorecardError(f"an installed pack failed to load: {error!r}. Upgrade or uninstall it.") from error
@@ -34,6 +38,15 @@ def installed_packs() -> dict[str, Pack]:
         twice = next(pack.name for pack in provided if packs[pack.name] is not pack)
         raise ScorecardError(f"two installed packs are both called `{twice}`. Uninstall one.")
     return packs
+
+
+def _plugins(tree: Path) -> Iterator[metadata.EntryPoint]:
+    """PYTHONPATH may lead into the tree. What lies there counts only if it is installed, as in a `.venv`."""
+    installed = [*site.getsitepackages(), site.getusersitepackages(), Path(__file__).parent.parent]
+    for entry in metadata.entry_points(group="scorecard"):
+        folder = Path(str(entry.dist.locate_file("")) if entry.dist else "").resolve()
+        if not folder.is_relative_to(tree.resolve()) or folder in (Path(place).resolve() for place in installed):
+            yield entry
 
 
 def named_packs(names: str, packs: Mapping[str, Pack]) -> list[Pack]:

@@ -28,9 +28,7 @@ class Bootstrap(Struct, frozen=True):
         return any(item.state == "error" for item in self.installs)
 
 
-def install_tools(
-    folder: Path, config: Config, agree: Callable[[Sequence[Install]], bool]
-) -> Bootstrap:
+def install_tools(folder: Path, config: Config, agree: Callable[[Sequence[Install]], bool]) -> Bootstrap:
     """`agree` is asked once, and only if there is something to install."""
     with open_project(folder, config) as (subject, tools):
         sources = {pack.name: subject.inventory.paths(Role.SHIPPED, pack.languages) for pack in subject.packs}

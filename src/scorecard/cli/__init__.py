@@ -7,6 +7,10 @@ from scorecard import __version__
 COMMANDS = {
     "analyze": "build, test, lint and score a project",
     "complexity": "list functions and their complexity; runs no tool",
+    "init": "write a commented analyzer.toml; --tools installs missing tools",
+    "doctor": "show the pack, the settings and each tool, and what is missing",
+    "image": "build the tools image, which stands in for missing tools",
+    "bug-report": "gather versions and the last result, with secrets masked",
 }
 
 

@@ -12,7 +12,9 @@ _FILE_NAME = "bug-report.md"
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--stdout", action="store_true", help=f"print the report, and do not write {FOLDER}/{_FILE_NAME}")
+    parser.add_argument(
+        "--stdout", action="store_true", help=f"print the report, and do not write {FOLDER}/{_FILE_NAME}"
+    )
     add_config(parser)
 
 
