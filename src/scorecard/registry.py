@@ -42,7 +42,7 @@ def installed_packs(tree: Path = Path()) -> dict[str, Pack]:
 
 def _plugins(tree: Path) -> Iterator[metadata.EntryPoint]:
     """PYTHONPATH may lead into the tree. What lies there counts only if it is installed, as in a `.venv`."""
-    installed = [*site.getsitepackages(), site.getusersitepackages(), Path(__file__).parent.parent]
+    installed = [*site.getsitepackages(), site.getusersitepackages(), str(Path(__file__).parent.parent)]
     for entry in metadata.entry_points(group="scorecard"):
         folder = Path(str(entry.dist.locate_file("")) if entry.dist else "").resolve()
         if not folder.is_relative_to(tree.resolve()) or folder in (Path(place).resolve() for place in installed):

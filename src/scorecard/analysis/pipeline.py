@@ -40,7 +40,7 @@ def analyze(request: Request, config: Config, progress: Progress = silent) -> Sc
 
 def prepare(workspace: Workspace, scope: Scope, config: Config) -> Subject:
     inventory = Inventory(workspace, config.scope)
-    installed = registry.installed_packs()
+    installed = registry.installed_packs(workspace.root)
     if config.pack is None:
         packs = [registry.detect_pack(workspace.root, inventory, installed)]
     else:

@@ -22,7 +22,7 @@ def write_config(folder: Path, pack: str | None = None) -> str:
     """Says what it did. In a file that exists it only ever sets `pack`, and only if one is given."""
     path = existing_folder(folder) / FILE_NAME
     if pack is not None:
-        pack = ",".join(named.name for named in registry.named_packs(pack, registry.installed_packs()))
+        pack = ",".join(named.name for named in registry.named_packs(pack, registry.installed_packs(folder)))
     if not path.exists():
         return _create(path, pack)
     if pack in (read_table(path).get("pack"), None):
