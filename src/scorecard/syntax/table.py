@@ -142,3 +142,15 @@ def itself(node: Node) -> Iterable[Node]:
 def children_except(*kinds: str) -> FindNodes:
     excluded = frozenset(kinds)
     return lambda node: [part for part in parts(node) if part.type not in excluded]
+
+
+C_FAMILY_DECISIONS: Mapping[str, str | FindDecisions] = {
+    "if_statement": "if",
+    "conditional_expression": tokens({"?": "conditional"}),
+    "ternary_expression": tokens({"?": "conditional"}),
+    "for_statement": "for",
+    "while_statement": "while",
+    "do_statement": "do",
+    "catch_clause": "catch",
+}
+"""The kinds that the grammars of C's descendants name alike."""

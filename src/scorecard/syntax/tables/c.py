@@ -8,6 +8,7 @@ from tree_sitter import Node
 from scorecard.syntax.macros import hide_macros
 from scorecard.syntax.nodes import child, parts, section_label, text
 from scorecard.syntax.table import (
+    C_FAMILY_DECISIONS,
     Shape,
     Table,
     anonymous,
@@ -16,7 +17,6 @@ from scorecard.syntax.table import (
     field,
     modifiers,
     operators,
-    tokens,
 )
 
 _TYPES = ("class_specifier", "struct_specifier", "union_specifier")
@@ -91,13 +91,8 @@ C = Table(
     functions={"function_definition": _function, "lambda_expression": anonymous},
     scopes={},
     decisions={
-        "if_statement": "if",
-        "conditional_expression": tokens({"?": "conditional"}),
-        "for_statement": "for",
+        **C_FAMILY_DECISIONS,
         "for_range_loop": "for",
-        "while_statement": "while",
-        "do_statement": "do",
-        "catch_clause": "catch",
         "seh_except_clause": "except",
         "case_statement": case_unless(lambda case: case.child(0).type == "default"),
         "binary_expression": operators("&&", "||", "and", "or"),

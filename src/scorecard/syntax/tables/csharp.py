@@ -5,6 +5,7 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import child, parts, text
 from scorecard.syntax.table import (
+    C_FAMILY_DECISIONS,
     Shape,
     Table,
     anonymous,
@@ -14,7 +15,6 @@ from scorecard.syntax.table import (
     modifiers,
     named,
     operators,
-    tokens,
 )
 
 _TYPES = ("class_declaration", "struct_declaration", "interface_declaration", "record_declaration")
@@ -90,13 +90,8 @@ CSHARP = Table(
     },
     scopes=dict.fromkeys(_TYPES, field("name")),
     decisions={
-        "if_statement": "if",
-        "conditional_expression": tokens({"?": "conditional"}),
-        "for_statement": "for",
+        **C_FAMILY_DECISIONS,
         "foreach_statement": "foreach",
-        "while_statement": "while",
-        "do_statement": "do",
-        "catch_clause": "catch",
         "catch_filter_clause": "guard",
         "switch_section": case_unless(_is_catch_all),
         "switch_expression_arm": case_unless(_is_catch_all),

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import child
 from scorecard.syntax.table import (
+    C_FAMILY_DECISIONS,
     Shape,
     Table,
     anonymous,
@@ -14,7 +15,6 @@ from scorecard.syntax.table import (
     modifiers,
     named,
     operators,
-    tokens,
 )
 
 _TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "enum_constant")
@@ -51,13 +51,8 @@ JAVA = Table(
     },
     scopes=dict.fromkeys(_TYPES, field("name")),
     decisions={
-        "if_statement": "if",
-        "ternary_expression": tokens({"?": "conditional"}),
-        "for_statement": "for",
+        **C_FAMILY_DECISIONS,
         "enhanced_for_statement": "for",
-        "while_statement": "while",
-        "do_statement": "do",
-        "catch_clause": "catch",
         "switch_label": case_unless(lambda label: lists_wildcard(label.children, "default")),
         "guard": "guard",
         "binary_expression": operators("&&", "||"),

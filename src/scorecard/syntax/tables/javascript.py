@@ -7,13 +7,13 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import child, text
 from scorecard.syntax.table import (
+    C_FAMILY_DECISIONS,
     Shape,
     Table,
     anonymous,
     field,
     itself,
     operators,
-    tokens,
 )
 
 # The statements that Istanbul counts.
@@ -74,13 +74,8 @@ JAVASCRIPT = Table(
     },
     scopes=dict.fromkeys(("class_declaration", "abstract_class_declaration", "class"), _class_name),
     decisions={
-        "if_statement": "if",
-        "ternary_expression": tokens({"?": "conditional"}),
-        "for_statement": "for",
+        **C_FAMILY_DECISIONS,
         "for_in_statement": "for",
-        "while_statement": "while",
-        "do_statement": "do",
-        "catch_clause": "catch",
         "switch_case": "case",
         "binary_expression": operators("&&", "||", "??"),
         "augmented_assignment_expression": operators("&&=", "||=", "??="),

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from scorecard.syntax.nodes import child, text
 from scorecard.syntax.table import (
+    C_FAMILY_DECISIONS,
     Shape,
     Table,
     anonymous,
@@ -13,7 +14,6 @@ from scorecard.syntax.table import (
     has_modifier,
     named,
     operators,
-    tokens,
 )
 
 _TYPES = ("class_declaration", "interface_declaration", "trait_declaration", "enum_declaration")
@@ -39,14 +39,9 @@ PHP = Table(
     },
     scopes=dict.fromkeys(_TYPES, field("name")),
     decisions={
-        "if_statement": "if",
+        **C_FAMILY_DECISIONS,
         "else_if_clause": "elseif",
-        "conditional_expression": tokens({"?": "conditional"}),
-        "for_statement": "for",
         "foreach_statement": "foreach",
-        "while_statement": "while",
-        "do_statement": "do",
-        "catch_clause": "catch",
         "case_statement": "case",
         "match_conditional_expression": "arm",
         "binary_expression": operators("&&", "||", "and", "or", "??"),
