@@ -88,13 +88,13 @@ def test_each_kind_of_failure_is_located(tree):
             "e/a_test.go": suite("e", "func Example() { fmt.Println(1)\n// Output: 2\n}", "fmt"),
         }
     )
-    run = tree.analyze("--skip", "compile,lint,coverage", GOFLAGS="-timeout=3s")
+    run = tree.analyze("--skip", "compile,lint,coverage", GOFLAGS="-timeout=4s")
     assert run.code == 1
     assert failures(run) == {
         "TestSub/x_y": ("a/a_test.go", 6, "got: 1"),
         "TestSilent": ("a/a_test.go", 8, "The test failed"),
         "TestPanic/nil": ("a/a_test.go", 11, "panic: runtime error: invalid memory address or nil pointer dereference"),
-        "TestSlow": ("b/a_test.go", 4, "panic: test timed out after 3s"),
+        "TestSlow": ("b/a_test.go", 4, "panic: test timed out after 4s"),
         "example.com/demo/v2/c": ("c/a_test.go", 3, "no db"),
         None: ("d/a_test.go", 3, "undefined: nope"),
         "Example": ("e/a_test.go", 3, "the example printed something other than its Output comment"),
@@ -123,6 +123,18 @@ def test_a_workspace_and_a_module_outside_it(tree):
 def test_no_tests_is_no_pass(tree, files):
     run = tree.write({"go.mod": GO_MOD, "a.go": code("a"), **files}).analyze(*ONLY_TESTS)
     assert run.status("tests") == ["skipped"]
+
+
+def test_a_byte_order_mark_costs_coverage_and_not_the_tests(tree):
+    tree.write({"go.mod": GO_MOD, "a.go": "\ufeff" + code("a"), "a_test.go": suite("a", "func TestA(*testing.T) {}")})
+    run = tree.analyze(*ONLY_TESTS)
+    assert (run.status("tests"), "gofmt -w a.go" in run.out) == (["pass"], True)
+
+
+def test_a_test_that_imports_an_unknown_package(tree):
+    tree.write({"go.mod": GO_MOD, "a.go": code("a"), "a_test.go": 'package a\nimport _ "example.com/nope"\n'})
+    (found,) = tree.analyze(*ONLY_TESTS, GOPROXY="off").found("test.failed")
+    assert found["message"] == "no required module provides package example.com/nope"
 
 
 def test_a_lone_main_package_leaves_no_binary(tree):

@@ -27,16 +27,17 @@ def _read_build(output: Output) -> Reading:
 def _tests(project: Project, found: Sequence[Build]) -> Plan:
     if not any(file.endswith("_test.go") for file in project.files):
         return Nothing("there are no _test.go files")
+    obstacle = coverage.obstacle(project) if project.scored else None
     commands, collect = [], []
     for number, build in enumerate(found):
         # `-count=1` bypasses the test cache. Vet is the lint stage's job: here it would keep tests from running.
         flags = ["-json", "-count=1", "-vet=off"]
-        if project.scored:
+        if project.scored and not obstacle:
             profile = project.out / f"cover-{number}.out"
             flags += [f"-coverpkg={','.join(build.patterns)}", f"-coverprofile={profile}"]
             collect.append(coverage.command(project, build, profile))
         commands.append(build.go("test", *flags, read=partial(events.read, project, build)))
-    return [Step([GO], commands, collect=collect)]
+    return [Step([GO], commands, collect=collect, coverage=obstacle)]
 
 
 PACK = Pack(

@@ -1,5 +1,6 @@
 """Reads a cover profile, and accounts for the source files that it leaves out."""
 
+from codecs import BOM_UTF8
 from functools import partial
 from pathlib import Path
 
@@ -7,11 +8,24 @@ from msgspec.structs import replace
 
 from scorecard.formats.coverage import read_coverage
 from scorecard.formats.records import FileCoverage
-from scorecard.pack import Command, Output, Project, Reading
-from scorecard_packs.go.modules import Build, builds, owner
+from scorecard.pack import Command, Missing, Output, Project, Reading
+from scorecard_packs.go.modules import Build, builds, hidden_from_go, owner
 
 _BUILT_FILES = '{{if not .Standard}}{{.ImportPath}}|{{join .GoFiles "|"}}|{{join .CgoFiles "|"}}{{end}}'
 _EMPTY_PROFILE_BYTES = len("mode: atomic\n")
+
+
+def obstacle(project: Project) -> Missing | None:
+    """Go's cover tool writes a line above a file's byte-order mark, and the result does not compile."""
+    for file in project.matching("*.go"):
+        if not (file.endswith("_test.go") or hidden_from_go(file)) and _starts_with_mark(project.root / file):
+            return Missing(f"Go cannot instrument {file}, which starts with a byte-order mark", f"Run: gofmt -w {file}")
+    return None
+
+
+def _starts_with_mark(file: Path) -> bool:
+    with file.open("rb") as source:
+        return source.read(len(BOM_UTF8)) == BOM_UTF8
 
 
 def command(project: Project, build: Build, profile: Path) -> Command:

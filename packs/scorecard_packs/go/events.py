@@ -3,17 +3,17 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import msgspec
 
-from scorecard.formats.records import TestResult
+from scorecard.formats.records import Diagnostic, TestResult
 from scorecard.pack import Nothing, Output, Project, Reading
 from scorecard_packs.go.failures import TestFiles, crashed
-from scorecard_packs.go.modules import Build, read_errors
+from scorecard_packs.go.modules import TO_ADD_IT, Build, read_errors
 
 _KEPT_CHUNKS = 5000
 _STATES = ("pass", "fail", "skip", "pause", "cont")
-_NOT_BUILT = ("[build failed]\n", "[setup failed]\n")
 
 
 class _Event(msgspec.Struct, frozen=True, rename="pascal"):
@@ -45,7 +45,18 @@ def read(project: Project, build: Build, output: Output) -> Reading:
     ]
     if output.exit_code == 0 and not tests:
         return Reading(instead=Nothing("no test is built for this platform"))
-    return Reading(diagnostics=errors.diagnostics, tests=tests, instead=errors.instead)
+    unplaced = _unplaced(messages) if any(map(_not_built, packages.values())) else []
+    return Reading(diagnostics=errors.diagnostics or unplaced, tests=tests, instead=errors.instead)
+
+
+def _not_built(runs: dict[str, _Run]) -> bool:
+    return "" in runs and runs[""].text.endswith(("[build failed]\n", "[setup failed]\n"))
+
+
+def _unplaced(messages: list[str]) -> list[Diagnostic]:
+    """What is said under a `# package` heading. Under `-coverpkg`, an import that is not found has no position."""
+    said = (line for above, line in pairwise(messages) if above.startswith("# ") and not line.startswith("# "))
+    return [Diagnostic(line.removesuffix(TO_ADD_IT)) for line in said]
 
 
 def _replay(output: Output) -> tuple[dict[str, dict[str, _Run]], list[str]]:
@@ -70,13 +81,15 @@ def _replay(output: Output) -> tuple[dict[str, dict[str, _Run]], list[str]]:
 
 
 def _results(package: str, runs: dict[str, _Run], files: TestFiles) -> Iterator[TestResult]:
-    outside = runs.pop("", _Run())
-    if outside.state == "pass":  # A test of a test helper may run inner tests that are meant to fail.
-        runs = {name: run for name, run in runs.items() if run.state in ("pass", "skip")}
-    _blame_unfinished(runs)
+    if _not_built(runs):
+        return
+    outside = runs.get("", _Run())
+    # A package can pass with failures in its output: a test of a test helper runs inner tests that are meant to fail.
+    runs = {name: run for name, run in runs.items() if name and (outside.state, run.state) != ("pass", "fail")}
+    if outside.state != "pass":
+        _blame_unfinished(runs)
     yield from _leaves(runs, files)
-    explained = any(run.state == "fail" for run in runs.values()) or outside.text.endswith(_NOT_BUILT)
-    if outside.state == "fail" and not explained:
+    if outside.state == "fail" and not any(run.state == "fail" for run in runs.values()):
         yield files.package_failure(package, outside.text)
 
 

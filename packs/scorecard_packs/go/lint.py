@@ -9,7 +9,7 @@ import msgspec
 
 from scorecard.errors import ReportError
 from scorecard.formats.records import Diagnostic
-from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step, Tool
+from scorecard.pack import Command, Missing, Output, Plan, Project, Reading, Step, Tool
 from scorecard_packs.go.modules import GO, Build, read_errors
 
 _GOLANGCI = Tool(
@@ -53,8 +53,7 @@ def plan(project: Project, builds: Sequence[Build]) -> Plan:
     golangci = [_golangci(build, usage, project.out / f"issues-{n}.json", vetted) for n, build in enumerate(builds)]
     # Without golangci-lint, vet can still fail the gate, but not pass it.
     absent = Missing("golangci-lint is configured but not installed", f"Install it: {_GOLANGCI.install}")
-    say_absent = Command(GO.probe, lambda _: Reading(instead=None if vetted else absent))
-    return [Step([GO, _GOLANGCI], vet + golangci), Step([GO], [*vet, say_absent])]
+    return [Step([GO, _GOLANGCI], vet + golangci), Step([GO], [*vet, lambda: [] if vetted else absent])]
 
 
 def _read_vet(vetted: Places, output: Output) -> Reading:
@@ -108,9 +107,7 @@ def _read_golangci(report: Path, vetted: Places, output: Output) -> Reading:
     except msgspec.DecodeError as error:
         raise ReportError(f"golangci-lint's report cannot be read: {error}") from error
     fresh = [issue for issue in issues if not _repeats_vet(issue, vetted)]
-    if issues and not fresh:  # Its exit code is already explained.
-        return Reading(instead=Nothing("go vet has reported every issue"))
-    return Reading(diagnostics=[_issue(issue) for issue in fresh])
+    return Reading(diagnostics=[_issue(issue) for issue in fresh], passed=bool(issues))
 
 
 def _repeats_vet(issue: _Issue, vetted: Places) -> bool:

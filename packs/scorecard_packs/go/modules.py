@@ -2,13 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from scorecard.formats.diagnostics import located
-from scorecard.pack import Command, Missing, Output, Project, Reading, Tool
+from scorecard.pack import Command, Missing, Project, Reader, Reading, Tool
 
 GO = Tool("go", ("go", "version"), "see https://go.dev/doc/install")
+TO_ADD_IT = "; to add it:"
+"""Leads from a message to the `go get` command on its next line."""
 
 _MODULE = re.compile(r'^\s*module\s+\(?\s*["`]?([^\s"`)]+)', re.MULTILINE)
 _USE = re.compile(r"^\s*use\s*(?:\(([^)]*)\)|(.*))", re.MULTILINE)
@@ -42,10 +44,10 @@ class Build:
         folders = (posixpath.relpath(folder, self.folder) for folder in self.modules)
         return ["./..." if folder == "." else f"./{folder}/..." for folder in folders]
 
-    def command(self, *argv: str, read: Callable[[Output], Reading]) -> Command:
+    def command(self, *argv: str, read: Reader) -> Command:
         return Command([*argv, *self.patterns], read, found=(1, 2), env=self.env, cwd=self.folder)
 
-    def go(self, *args: str, read: Callable[[Output], Reading]) -> Command:
+    def go(self, *args: str, read: Reader) -> Command:
         return self.command("go", *args, read=read)
 
     def locate(self, import_path: str) -> str | None:
@@ -61,7 +63,7 @@ def builds(project: Project) -> list[Build]:
     env = _read_only(project)
     folders = _module_folders(project)
     members = [folder for folder in _workspace_members(project) if folder in folders]
-    shipped = {"."} | {owner(source, folders) for source in project.sources if not _hidden_from_go(source)}
+    shipped = {"."} | {owner(source, folders) for source in project.sources if not hidden_from_go(source)}
     found = [Build(".", _module_paths(project, members), env)] if members else []
     for folder in sorted(shipped.intersection(folders).difference(members)):
         # Inside a workspace, `go` refuses a module that the workspace does not list.
@@ -88,11 +90,11 @@ def read_errors(lines: Sequence[str], exit_code: int) -> Reading:
         if re.search(pattern, text):
             return Reading(instead=missing)
     # Indented lines continue the message above them.
-    found = located.read(line for line in lines if not line.startswith(("\t", " ")))
+    found = located.read(line.removesuffix(TO_ADD_IT) for line in lines if not line.startswith(("\t", " ")))
     return Reading(diagnostics=[error for error in found if error.message != "too many errors"])
 
 
-def _hidden_from_go(file: str) -> bool:
+def hidden_from_go(file: str) -> bool:
     return any(part.startswith(("_", ".")) or part == "testdata" for part in file.split("/"))
 
 

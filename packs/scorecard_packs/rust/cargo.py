@@ -1,13 +1,13 @@
 """A project's Cargo workspace, and how `cargo` is run on it."""
 
 import os.path
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
-from scorecard.pack import Command, Output, Project, Reading, Tool
+from scorecard.pack import Command, Project, Reader, Tool
 
 CARGO_FAILED = 101
 
@@ -69,7 +69,7 @@ class Workspace:
         """The flag that keeps Cargo from rewriting a lock file."""
         return ["--locked"] if (self.root / "Cargo.lock").exists() else []
 
-    def command(self, *args: str, read: Callable[[Output], Reading]) -> Command:
+    def command(self, *args: str, read: Reader) -> Command:
         members = [f"--package={package.name}@{package.version}" for package in self.packages]
         selection = ["--workspace"] if self.root == self.project_root else members
         argv = ["cargo", *args, *selection, *self.locked, "--message-format=json"]

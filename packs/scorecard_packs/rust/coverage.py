@@ -7,11 +7,11 @@ and profiles lie in its folder. Here the profiles go to a fresh folder and only 
 import re
 import shlex
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from scorecard.formats.coverage import read_coverage
-from scorecard.formats.records import FileCoverage
-from scorecard.pack import Command, Missing, Output, Project, Reading, Step, Tool
+from scorecard.pack import Command, Missing, Output, Project, Reading, Step, Tool, argument_file
 from scorecard_packs.rust import llvm, messages
 from scorecard_packs.rust.cargo import CARGO, Workspace, query
 from scorecard_packs.rust.unmeasured import unmeasured
@@ -22,8 +22,7 @@ _LLVM_COV = Tool(
     "cargo install cargo-llvm-cov --locked",
 )
 _SETTING = re.compile(r"^([A-Z_]+)=(.*)", re.MULTILINE)
-_NOT_THE_PROJECT = r"^/rustc/|/\.cargo/(registry|git)/|/lib/rustlib/"
-_SHARED_LIBRARIES = (".so", ".dylib")
+_NOT_OURS = r"^/rustc/|/\.cargo/(registry|git)/|/lib/rustlib/"
 
 
 def step(project: Project, workspace: Workspace, test: Command) -> Step | Missing:
@@ -38,7 +37,7 @@ def step(project: Project, workspace: Workspace, test: Command) -> Step | Missin
     return Step(
         [CARGO, _LLVM_COV],
         [*_forget_macros(workspace, env), replace(test, env=env, read=run.read_tests)],
-        collect=run.export(*tools),
+        collect=[partial(run.export, *tools)],
     )
 
 
@@ -76,44 +75,41 @@ class _Measurement:
     def profiles(self) -> Path:
         return self.project.out / "profiles"
 
-    @property
-    def _objects(self) -> Path:
-        """An LLVM response file, since the binaries are known only once they are built."""
-        return self.project.out / "objects"
-
     def read_tests(self, output: Output) -> Reading:
         self.build = messages.read(self.workspace, output)
-        binaries = [
-            file
-            for artifact in self.build.artifacts
-            for file in artifact.filenames
-            if file == artifact.executable or file.endswith(_SHARED_LIBRARIES)
-        ]
-        quoted = (re.sub(r"([\s'\"\\])", r"\\\1", file) for file in binaries)
-        self._objects.write_text("".join(f"-object={file}\n" for file in quoted), encoding="utf-8")
         return self.test.read(output)
 
-    def export(self, profdata: str, cov: str) -> list[Command]:
+    def export(self, profdata: str, cov: str) -> list[Command] | Missing:
+        if not (self.build and self.build.succeeded):
+            return Missing("the tests did not compile", "Correct them.")
         merged = self.project.out / "merged.profdata"
+        objects = argument_file(self.project.out / "objects", (f"-object={file}" for file in _binaries(self.build)))
         # A test that kills a child leaves a torn profile, which must not cost the others.
         merge = [profdata, "merge", "-sparse", "-failure-mode=all", str(self.profiles), "-o", str(merged)]
-        export = [cov, "export", "-format=lcov", f"-instr-profile={merged}", f"@{self._objects}"]
+        export = [cov, "export", "-format=lcov", f"-instr-profile={merged}", f"-ignore-filename-regex={_NOT_OURS}"]
         return [
-            Command(merge, self._check_built, prepares=True),
-            Command([*export, f"-ignore-filename-regex={_NOT_THE_PROJECT}"], self._read_export),
+            Command(merge, prepares=True),
+            Command([*export, objects], partial(_read_export, self.project, self.build)),
         ]
 
-    def _check_built(self, _: Output) -> Reading:
-        built = self.build and self.build.succeeded
-        return Reading(instead=None if built else Missing("the tests did not compile", "Correct them."))
 
-    def _read_export(self, output: Output) -> Reading:
-        if output.exit_code != 0 or self.build is None:
-            return Reading()
-        measured: list[FileCoverage] = []
-        for record in read_coverage(output.stdout):
-            if file := self.workspace.file(record.path):
-                record.path = file
-                measured.append(record)
-        absent = sorted(set(self.project.scored).difference(record.path for record in measured))
-        return Reading(coverage=[*measured, *unmeasured(self.project, self.build, absent)])
+def _binaries(build: messages.Build) -> list[str]:
+    """Programs, and the shared libraries that procedural macros are."""
+    return [
+        file
+        for artifact in build.artifacts
+        for file in artifact.filenames
+        if file == artifact.executable or file.endswith((".so", ".dylib"))
+    ]
+
+
+def _read_export(project: Project, build: messages.Build, output: Output) -> Reading:
+    if output.exit_code != 0:
+        return Reading()
+    measured = []
+    for record in read_coverage(output.stdout):
+        if file := build.workspace.file(record.path):
+            record.path = file
+            measured.append(record)
+    absent = sorted(set(project.scored).difference(record.path for record in measured))
+    return Reading(coverage=[*measured, *unmeasured(project, build, absent)])
