@@ -231,7 +231,7 @@ def test_rows(path):
 
 
 @pytest.mark.parametrize("path", SAMPLES)
-@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
 def test_how_a_file_was_saved_changes_nothing(path, encoding, line_end):
     saved = SAMPLES[path].replace("\n", line_end).encode(encoding)
     assert parse_source(path, saved) == parse_source(path, SAMPLES[path].encode())

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
-from tree_sitter import Parser
+from tree_sitter import Node, Parser, Range
 
 from scorecard.facts import FileFacts
 from scorecard.languages import language_of, language_of_script
@@ -14,7 +14,7 @@ from scorecard.syntax.grammar import kind_ids, load_grammar, table_for
 from scorecard.syntax.machine_made import is_machine_made
 from scorecard.syntax.preprocessor import resolve
 from scorecard.syntax.rows import RowBuilder
-from scorecard.syntax.table import PLAIN
+from scorecard.syntax.table import PLAIN, Table
 from scorecard.syntax.walker import walk
 from scorecard.text import decode
 
@@ -26,7 +26,7 @@ def parse_source(path: str, data: bytes, want: Collection[str] = (), *, outline:
 
     A grammar that crashes or hangs takes the caller with it; `parse_blobs` guards against that.
     """
-    source = decode(data).replace("\r\n", "\n").encode()
+    source = _normalised(data)
     language = language_of(path) or language_of_script(source)
     if language is None:
         return skipped(path, "not in a language that sc reads")
@@ -44,12 +44,10 @@ def skipped(path: str, reason: str) -> FileFacts:
 def _parse(path: str, language: str, source: bytes, want: Collection[str], outline: bool) -> FileFacts:
     dialect, spans = code_in(language, source)
     table = table_for(dialect)
-    code, conditional = resolve(source) if table.preprocessor else (source, [])
-    code = table.prepare(code)
-    roots = [Parser(load_grammar(table.grammar), included_ranges=[span]).parse(code).root_node for span in spans]
+    roots, conditional = _trees(table, source, spans)
     extras = {name: _extractor_kinds(name, dialect) for name in want if dialect in extractor(name).kinds}
     extra_kinds = frozenset[int]().union(*extras.values())
-    nodes = [node for root in roots for node in walk(root, _row_kinds(dialect, outline) | extra_kinds)]
+    nodes = walk(roots, _row_kinds(dialect, outline) | extra_kinds)
     traits = PLAIN.union(*(table.file_traits(root, path) for root in roots))
     rows = RowBuilder(table, source, traits, conditional, outline)
     matches = rows.read(nodes, extra_kinds)
@@ -64,6 +62,19 @@ def _parse(path: str, language: str, source: bytes, want: Collection[str], outli
         modules=tuple(module for root in roots for module in table.modules(root)),
         **{name: _extract(name, kinds, matches, file) for name, kinds in extras.items()},
     )
+
+
+def _normalised(data: bytes) -> bytes:
+    """UTF-8 with LF line ends. A lone CR ends a line only in a file with no other line ends: git does not count it."""
+    text = decode(data)
+    return text.replace("\r\n" if "\n" in text else "\r", "\n").encode()
+
+
+def _trees(table: Table, source: bytes, spans: Sequence[Range]) -> tuple[list[Node], list[range]]:
+    """The root of each span, and the bytes that lie under an `#if`."""
+    code, conditional = resolve(source) if table.preprocessor else (source, [])
+    code, grammar = table.prepare(code), load_grammar(table.grammar)
+    return [Parser(grammar, included_ranges=[span]).parse(code).root_node for span in spans], conditional
 
 
 def _filled_lines(source: bytes) -> int:
