@@ -1,0 +1,123 @@
+"""The test stage: CTest, with each failure traced to a source file."""
+
+import os.path
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from msgspec import structs
+
+from scorecard.formats.records import TestResult
+from scorecard.formats.tests import read_tests
+from scorecard.pack import Command, Nothing, Output, Plan, Project, Reading, Tool
+from scorecard_packs.cpp import gcov
+from scorecard_packs.cpp.cmake import LISTS, Build
+
+_CTEST = Tool("ctest", ("ctest", "--version"), "apt-get install cmake, or brew install cmake")
+_LISTING = "CTestTestfile.cmake"
+_TESTS_FAILED = 8
+_NAME = r'(?:\[=+\[|")?(.+?)(?:\]=+\]|")?'
+_PROGRAM = re.compile(rf'^\s*add_test\(\s*{_NAME}\s+"?((?<=")[^"]+|[^\s")]+)', re.MULTILINE)
+_DECLARATION = re.compile(rf'set_tests_properties\({_NAME} PROPERTIES .*_BACKTRACE_TRIPLES "([^;]+);(\d+);')
+_ENDING = re.compile(r"Test +#\d+: (.+?) \.*\*+(Not Run(?! \(Disabled)|Failed|Timeout|Exception: +\D+?) +[\d.]+ sec")
+_PLACE = re.compile(r"([^\s:()'\"]+\.\w+)(?::|\(|, line )(\d+)\)?[:,]?(.*)")
+_FAILURE = re.compile(r"fail|error|assert", re.IGNORECASE)
+_NO_TESTS = Nothing("CTest has no tests")
+
+
+def plan_tests(project: Project) -> Plan:
+    suite = _Suite(Build(project))
+    step = suite.build.step(suite.build_programs, suite.run, tools=[_CTEST])
+    return [replace(step, collect=[partial(gcov.commands, suite.build)]) if project.scored else step]
+
+
+class _Suite:
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self._project = build.project
+
+    @cached_property
+    def _listing(self) -> str:
+        return self.build.text(f"**/{_LISTING}") + self.build.text("**/*_tests*.cmake")
+
+    @cached_property
+    def _programs(self) -> dict[str, str]:
+        return dict(_PROGRAM.findall(self._listing))
+
+    def build_programs(self) -> Sequence[Command]:
+        """Test programs are often left out of the default build."""
+        unbuilt = {Path(path).name.removesuffix("_NOT_BUILT") for path in self._programs.values() if not _built(path)}
+        targets = sorted(name for name in unbuilt if any(self.build.folder.glob(f"**/CMakeFiles/{name}.dir")))
+        return [self.build.command(*targets)] if targets else []
+
+    def run(self) -> Sequence[Command] | Nothing:
+        for counts in self.build.folder.rglob("*.gcda"):
+            counts.unlink()
+        folders = {file.parent for file in self.build.folder.rglob(_LISTING) if "_deps" not in file.parts}
+        # enable_testing() may be called below the root.
+        tops = sorted(folder for folder in folders if folders.isdisjoint(folder.parents))
+        return [self._command(folder, self._project.out / f"{n}.xml") for n, folder in enumerate(tops)] or _NO_TESTS
+
+    def _command(self, folder: Path, report: Path) -> Command:
+        argv = ["ctest", "--test-dir", str(folder), "--output-junit", str(report), "--no-tests=ignore"]
+        argv += ["--test-output-size-failed", "1000000"]
+        return Command(argv, partial(self._read, report), found=(_TESTS_FAILED,))
+
+    def _read(self, report: Path, output: Output) -> Reading:
+        tests = read_tests(report) if report.exists() or "Test #" in re.sub(" +", " ", _text(output)) else []
+        if not tests and output.exit_code == 0:
+            return Reading(instead=_NO_TESTS)
+        # The report calls a test that could not be started "skipped".
+        endings = dict(_ENDING.findall(_text(output)))
+        return Reading(
+            tests=[
+                self._failure(test, endings.get(test.name, "Failed"))
+                if test.name in endings or test.outcome == "failed"
+                else test
+                for test in tests
+            ]
+        )
+
+    def _failure(self, test: TestResult, ending: str) -> TestResult:
+        file, line, message = self._printed_place(test.output) or (*self._source_of(test.name), "")
+        message = message or f"CTest reports: {' '.join(ending.split())}"
+        return structs.replace(test, outcome="failed", file=file, line=line, message=message)
+
+    def _printed_place(self, output: str) -> tuple[str, int, str] | None:
+        """The first failure that the test's output places in a test file."""
+        lines = output.split("\n")
+        for index, text in enumerate(lines):
+            place = _PLACE.search(text) if len(text) < 2000 and _FAILURE.search(_PLACE.sub(r"\3", text)) else None
+            if place and (file := self._test_file(place[1])):
+                message = place[3].strip()
+                if message in ("Failure", "FAILED:", "failed:"):  # GoogleTest and Catch2 say why on the next lines
+                    message = " ".join(" ".join(lines[index + 1 : index + 5]).partition("[ ")[0].split())
+                return file, int(place[2]), message
+        return None
+
+    def _test_file(self, path: str) -> str | None:
+        tail = os.path.normpath(f"/{path}")
+        files = [file for file in self._project.tests if tail.endswith(f"/{file}") or f"/{file}".endswith(tail)]
+        return files[0] if len(files) == 1 else None
+
+    def _source_of(self, name: str) -> tuple[str, int | None]:
+        """The source of the test's program, else the line that adds the test."""
+        objects = f"CMakeFiles/{os.path.basename(self._programs.get(name, ''))}.dir/"
+        sources = [file for file, command in self.build.units().items() if objects in command]
+        sources = [file for file in sources if file in self._project.tests] or sources
+        if len(sources) > 1:
+            sources = [file for file in sources if re.search(r"\bmain\s*\(", self._project.text(file))]
+        if len(sources) == 1:
+            return sources[0], None
+        declared = {test: (file, int(line)) for test, file, line in _DECLARATION.findall(self._listing)}
+        return declared.get(name, (LISTS, None))
+
+
+def _built(program: str) -> bool:
+    return os.path.isabs(program) and os.path.exists(program)
+
+
+def _text(output: Output) -> str:
+    return "\n".join(output.lines())

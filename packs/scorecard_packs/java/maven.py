@@ -1,0 +1,152 @@
+"""Maven's compile, test and lint runs."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from scorecard.formats.records import Diagnostic, TestResult
+from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step
+from scorecard_packs.java import javac
+from scorecard_packs.java.jacoco import Jacoco
+from scorecard_packs.java.jvm import QUICK_START, launchers, with_option
+from scorecard_packs.java.messages import compiler_errors, first_match, linter_messages
+from scorecard_packs.java.pom import Poms
+from scorecard_packs.java.results import read_results
+
+_FOLDER = "target"
+_BATCH = ("--batch-mode", "-Dstyle.color=never", "-Dmaven.build.cache.enabled=false")
+# Formatters would edit the sources, and the licence check would object to `.sc/`.
+_NEVER = ("spotless.apply", "formatter", "fmt", "impsort", "sort", "prettier", "spring-javaformat", "rat")
+_LINT_ONLY = ("checkstyle", "pmd", "cpd", "spotbugs", "spotless.check")
+_EVERY_TEST = ("-Dmaven.test.failure.ignore=true", "-Dsurefire.skipAfterFailureCount=0")
+_NOT_REPORTS = frozenset({".git", ".sc", "src", "node_modules", "classes", "test-classes"})
+
+_UNRESOLVED = re.compile(
+    r"(?:Could not (?:find|transfer) artifact|Failure to (?:find|transfer)|Non-resolvable (?:parent|import) POM"
+    r"|Failed to (?:read artifact descriptor|collect dependencies)|No plugin found for prefix)(?: for| at)?:? \S+"
+    r"|\S+ (?:was not found in|failed to transfer from) \S+|\S+ has not been downloaded from it before"
+    r"|Plugin \S+ or one of its dependencies could not be resolved|Could not resolve dependencies(?! for)"
+)
+_WRONG_JDK = re.compile(
+    r"invalid (?:target|source) release: \S+|release version \S+ not supported|No compiler is provided"
+    r"|(?:Source|Target) option \S+ is no longer supported|Cannot find matching toolchain|UnsupportedClassVersionError"
+    r"|Detected (?:JDK|Maven) [Vv]ersion.* not in the allowed range"
+)
+_NEEDS_JARS = re.compile(r"Artifact has not been packaged yet")
+_RUN_FAILED = re.compile(
+    r"The forked VM terminated without properly saying goodbye|There was an? (?:timeout|error) [\w ]*in the fork\w*"
+    r"|There are test failures|\*\*\* \d+ TESTS? FAILED \*\*\*"
+)
+_PMD = re.compile(r"PMD Failure: ([\w.]+):(\d+) Rule:(\w+) Priority:\d+ (.*)")
+_SPOTBUGS = re.compile(r"\[ERROR\] (?:High|Medium|Low): (.+?) \[([\w.]+)[^\]]*\].* At \S+:\[lines? (\d+)\S* (\w+)$")
+
+
+def plan_compile(project: Project) -> Plan:
+    return _each_launcher(project, lambda mvn: _step(replace(_goals(mvn, "test-compile"), read=_read_build)))
+
+
+def plan_tests(project: Project) -> Plan:
+    return _each_launcher(project, partial(_test_step, project))
+
+
+def plan_lint(project: Project) -> Plan:
+    if not (goals := Poms(project).lint_goals()):
+        return javac.plan_lint(project)
+    arguments = ["--fail-at-end", "-Dpmd.printFailingErrors=true", "test-compile", *goals]
+    return _each_launcher(project, lambda mvn: _step(replace(mvn, argv=[*mvn.argv, *arguments], read=_read_lint)))
+
+
+def _each_launcher(project: Project, step: Callable[[Command], Step]) -> Plan:
+    env = with_option(project, "MAVEN_OPTS", QUICK_START)
+    return [
+        replace(step(Command([*start, *_BATCH, *_skipping(_NEVER)], env=env)), tools=[tool])
+        for tool, start in launchers(project, "mvnw", "mvn", "maven")
+    ]
+
+
+def _step(command: Command) -> Step:
+    return Step([], [command], build_folder=_FOLDER)
+
+
+def _goals(mvn: Command, *arguments: str) -> Command:
+    return replace(mvn, argv=[*mvn.argv, *_skipping(_LINT_ONLY), "--fail-at-end", *arguments])
+
+
+def _skipping(plugins: Sequence[str]) -> list[str]:
+    return [f"-D{plugin}.skip" for plugin in plugins]
+
+
+def _test_step(project: Project, mvn: Command) -> Step:
+    def run() -> Command:
+        return replace(_goals(mvn, *_EVERY_TEST, "test"), read=partial(_read_tests, project, _reports(project)))
+
+    if not project.scored:
+        return Step([], [lambda: [run()]], build_folder=_FOLDER)
+    jacoco = Jacoco(project)
+    commands = [partial(jacoco.fetch, mvn), lambda: [jacoco.attach(run())]]
+    return Step([], commands, collect=[jacoco.report], build_folder=_FOLDER)
+
+
+def _reports(project: Project) -> set[tuple[Path, int]]:
+    """Each test report, with its version. Surefire's folder cannot be set from outside, and is never emptied."""
+    reports = []
+    for folder, folders, names in os.walk(project.root):
+        folders[:] = set(folders) - _NOT_REPORTS
+        reports += [Path(folder, name) for name in names if name.startswith("TEST-") and name.endswith(".xml")]
+    return {(report, report.lstat().st_ctime_ns) for report in reports}
+
+
+def _read_build(output: Output) -> Reading:
+    if output.exit_code == 0:
+        return Reading()
+    errors = [line for line in output.lines() if line.startswith(("[ERROR]", "[FATAL]", "Exception"))]
+    if cause := first_match(_UNRESOLVED, errors):
+        fix = "Check the network and Maven's settings.xml, then run: mvn -U dependency:go-offline"
+        return Reading(instead=Missing(f"Maven cannot resolve a dependency ({cause})", fix))
+    if cause := first_match(_WRONG_JDK, errors):
+        fix = "Install the version that the project needs, and point JAVA_HOME at its JDK."
+        return Reading(instead=Missing(f"the build needs another JDK or Maven ({cause})", fix))
+    if first_match(_NEEDS_JARS, errors):
+        fix = "Run `mvn package` through [commands] in analyzer.toml."
+        return Reading(instead=Missing("a module needs the packaged jar of another", fix))
+    return Reading(compiler_errors(output.lines()))
+
+
+def _read_tests(project: Project, earlier: set[tuple[Path, int]], output: Output) -> Reading:
+    build = _read_build(output)
+    if build.instead or any("COMPILATION ERROR" in line for line in output.lines()):
+        return build
+    tests = read_results(project, [report for report, _ in _reports(project) - earlier])
+    if not any(test.outcome == "failed" for test in tests):
+        tests += _crash(output)
+    if tests or output.exit_code:
+        return Reading(tests=tests)
+    return Reading(instead=Nothing("Maven ran no tests" if project.tests else "no test suite"))
+
+
+def _crash(output: Output) -> list[TestResult]:
+    """Told to ignore test failures, Maven also exits 0 when the tests' JVM dies and leaves no report."""
+    errors = [line for line in output.lines() if not line.startswith("[INFO]")]
+    cause = first_match(_RUN_FAILED, reversed(errors))
+    detail = "\n".join(line for line in errors if line.startswith("[ERROR]") and "\tat " not in line)
+    return [TestResult("surefire", "failed", message=cause, output=detail)] if cause else []
+
+
+def _read_lint(output: Output) -> Reading:
+    build = _read_build(output)
+    if build.instead or output.exit_code == 0:
+        return build
+    found = linter_messages(output.lines())
+    for line in output.lines():
+        if pmd := _PMD.search(line):
+            found.append(Diagnostic(pmd[4], _source_of(pmd[1]), int(pmd[2]), pmd[3]))
+        elif bug := _SPOTBUGS.match(line):
+            found.append(Diagnostic(bug[1], _source_of(bug[2]), int(bug[3]), bug[4]))
+    return Reading(found)
+
+
+def _source_of(class_name: str) -> str:
+    return f"{class_name.replace('.', '/')}.java"
