@@ -47,10 +47,10 @@ def _read(build: Build, as_json: bool, output: Output) -> Reading:
     if output.exit_code:
         return Reading()
     found = read_coverage(output.stdout) if as_json else _text_records(output.stdout)
-    scored = set(build.project.scored)
+    root, scored = build.project.root, set(build.project.scored)
     records = []
     for record in found:
-        record.path, record.roots = os.path.normpath(record.path), ()
+        record.path, record.roots = os.path.relpath(root / record.path, root), ()
         records += [record] if record.path in scored else []
     return Reading(coverage=[*records, *_without_code(build, scored)])
 
@@ -64,12 +64,12 @@ def _without_code(build: Build, files: Iterable[str]) -> Iterator[FileCoverage]:
 
 def _text_records(report: Path) -> list[FileCoverage]:
     """The annotated source that llvm-cov and old releases of gcov print."""
-    records: list[FileCoverage] = []
+    files: dict[str, dict[int, bool]] = {}
+    lines: dict[int, bool] = {}
     with report.open(encoding="utf-8", errors="replace", newline="\n") as text:
         for count, number, source in (match.groups() for match in map(_TEXT_LINE.match, text) if match):
             if number == "0" and source.startswith("Source:"):
-                records.append(FileCoverage(path=source.removeprefix("Source:")))
-            elif count != "-" and records:
-                lines = records[-1].lines
+                lines = files.setdefault(source.removeprefix("Source:"), {})
+            elif count != "-":
                 lines[int(number)] = lines.get(int(number), False) or (count.isdecimal() and int(count) > 0)
-    return records
+    return [FileCoverage(path=path, lines=lines) for path, lines in files.items()]

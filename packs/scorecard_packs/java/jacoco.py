@@ -95,19 +95,19 @@ class Jacoco:
         java = [jdk_tool(self._project, "java").probe[0], QUICK_START, "-jar", cli, "report", *map(str, data)]
         commands = []
         for number, (modules, classes) in enumerate(self._batches()):
-            listing, xml = self._project.out / f"classes-{number}", self._project.out / f"jacoco-{number}.xml"
-            listing.write_text("".join(f"--classfiles\n{file}\n" for file in classes.values()), encoding="utf-8")
-            argv = [*java, "--quiet", "--xml", str(xml), f"@{listing}"]
+            xml = self._project.out / f"jacoco-{number}.xml"
+            tops = sorted({folder / name.parts[0] for name, folder in classes.items()})
+            argv = [*java, "--quiet", "--xml", str(xml), *(word for top in tops for word in ("--classfiles", str(top)))]
             commands.append(Command(argv, partial(self._read, modules, xml)))
         return commands or Missing("there are no classes in target/classes", "Name a report in commands.coverage.")
 
     def _batches(self) -> list[tuple[list[Path], dict[Path, Path]]]:
-        """Modules, with their class files by name. JaCoCo refuses two classes of one name in one report."""
+        """Modules, with the folder of each class. JaCoCo refuses two classes of one name in one report."""
         batches: list[tuple[list[Path], dict[Path, Path]]] = []
         for module in self._poms.by_folder:
             folder = self._project.root / module / "target" / "classes"
-            named = {file.relative_to(folder): file for file in folder.rglob("*.class")}
-            classes = {name: file for name, file in named.items() if name.parts[0] not in _NOT_CLASSES}
+            names = (file.relative_to(folder) for file in folder.rglob("*.class"))
+            classes = {name: folder for name in names if name.parts[0] not in _NOT_CLASSES}
             batch = next((batch for batch in batches if batch[1].keys().isdisjoint(classes)), None)
             if batch is None:
                 batches.append(batch := ([], {}))

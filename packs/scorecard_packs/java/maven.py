@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from scorecard.formats.records import Diagnostic, TestResult
-from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step
+from scorecard.pack import Command, Later, Missing, Nothing, Output, Plan, Project, Reading, Step
 from scorecard_packs.java import javac
 from scorecard_packs.java.jacoco import Jacoco
 from scorecard_packs.java.jvm import QUICK_START, launchers, with_option
@@ -86,7 +86,7 @@ def _test_step(project: Project, mvn: Command) -> Step:
     if not project.scored:
         return Step([], [lambda: [run()]], build_folder=_FOLDER)
     jacoco = Jacoco(project)
-    commands = [partial(jacoco.fetch, mvn), lambda: [jacoco.attach(run())]]
+    commands: list[Later] = [partial(jacoco.fetch, mvn), lambda: [jacoco.attach(run())]]
     return Step([], commands, collect=[jacoco.report], build_folder=_FOLDER)
 
 

@@ -59,7 +59,9 @@ def measured(step: Step, project: Project, python: Interpreter) -> Step:
     analysis = [_analyst(project, python), "-I", install_helper(project, "sc_lines.py"), str(lent), str(request)]
     return replace(
         step,
-        commands=[replace(command, env={**command.env, **env}) for command in step.commands],
+        commands=[
+            replace(command, env={**command.env, **env}) for command in step.commands if isinstance(command, Command)
+        ],
         beside=[Command([*analysis, str(project.out / "lines.json")], found=(), env=_named_settings(project))],
         coverage=partial(_read_coverage, project, known),
     )
