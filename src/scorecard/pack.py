@@ -171,6 +171,8 @@ class Command:
     files_per_run: int = 500
     prepares: bool = False
     """The commands after it cannot run if it fails."""
+    by_hand: str | None = None
+    """What a person would type to the same effect, where `argv` is too long to show in advice."""
 
 
 Later = Callable[[], Sequence[Command] | Missing | Nothing]

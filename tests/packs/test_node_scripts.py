@@ -77,6 +77,13 @@ def test_npm_stands_in_for_a_manager_that_is_absent(project):
     assert [step.commands[0].argv[0] for step in plan] == ["yarn", "npm"]
 
 
+def test_vitest_in_a_browser_uses_the_projects_own_provider(project):
+    declared = {"@vitest/browser": "3"}
+    assert "@vitest/coverage-istanbul" in PACK.tests(project({"test": "vitest"}, dependencies=declared))[0].coverage.fix
+    installed = {"node_modules/@vitest/coverage-v8/package.json": "{}"}
+    assert "--coverage.provider=v8" in line(PACK.tests(project({"test": "vitest"}, installed, dependencies=declared)))
+
+
 def test_linters_only_check(project):
     scripts = {"lint": "prettier -w . && oxlint --fix-dangerously && dprint fmt", "test": "xo --fix && mocha"}
     shell = line(PACK.lint(project(scripts)))

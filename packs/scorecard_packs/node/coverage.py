@@ -25,7 +25,7 @@ class _Scope(Struct):
     patterns: list[str] = []
 
 
-def collect_coverage(package: Package, omitted_globs: Sequence[str]) -> list[FileCoverage]:
+def collect_coverage(package: Package, omitted_globs: Sequence[str], sees_every_load: bool) -> list[FileCoverage]:
     project = package.project
     measured, untraced, built = _measured(project)
     if measured.keys().isdisjoint(project.sources) and (built or untraced.intersection(project.sources)):
@@ -41,7 +41,9 @@ def collect_coverage(package: Package, omitted_globs: Sequence[str]) -> list[Fil
             records.append(FileCoverage(path=file, state="omitted"))
             continue
         # Built code with no map may have come from any source, so then none is known to be unloaded.
-        unloaded = [] if built or file in untraced else [FileCoverage(path=file, state="unloaded")]
+        unloaded = (
+            [] if built or file in untraced or not sees_every_load else [FileCoverage(path=file, state="unloaded")]
+        )
         for record in measured.get(file, unloaded):
             record.excluded_lines = ignored_lines(text)
             records.append(record)

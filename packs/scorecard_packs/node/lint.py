@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from scorecard.formats.diagnostics import located
 from scorecard.formats.records import Diagnostic
-from scorecard.pack import Install, Missing, Nothing, Output, Plan, Project, Reading
+from scorecard.pack import Command, Install, Missing, Nothing, Output, Plan, Project, Reading
 from scorecard.text import without_colour
 from scorecard_packs.node.linters import LINTERS, read_eslint, read_only, read_printed
 from scorecard_packs.node.package import Package
@@ -54,7 +54,9 @@ def plan_lint(project: Project) -> Plan:
     parts += [unfolder.line(line, []) for line in lines]
     if not linters.calls:
         return Nothing("no lint script, and no ESLint or Biome configuration")
-    return unfolder.unsafe or linters.missing or package.script_steps(" && ".join(parts), linters.read)
+    by_hand = [f"{package.manager} run lint"] * (len(parts) - len(lines)) + [f"npx {line}" for line in lines]
+    command = Command([" && ".join(parts)], linters.read, by_hand=" && ".join(by_hand))
+    return unfolder.unsafe or linters.missing or package.script_steps(command)
 
 
 def linter_installs(project: Project) -> list[Install]:
@@ -80,5 +82,5 @@ def _configured(package: Package) -> list[str]:
         return ["eslint ."]
     if project.matching(".eslintrc", ".eslintrc.*") or "eslintConfig" in package.manifest:
         typed = any("typescript" in name and "eslint" in name for name in package.dependencies)
-        return ["ESLINT_USE_FLAT_CONFIG=false eslint ." + (" --ext .js,.jsx,.ts,.tsx" if typed else "")]
+        return ["env ESLINT_USE_FLAT_CONFIG=false eslint ." + (" --ext .js,.jsx,.ts,.tsx" if typed else "")]
     return ["biome lint ."] if project.has("biome.json", "biome.jsonc") else []

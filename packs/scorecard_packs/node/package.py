@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -68,8 +69,9 @@ class Package:
             return None
         if package in self.dependencies:
             return self._not_installed(package)
-        if self.project.which(program):
-            return None
+        return None if self.project.which(program) else self.undeclared(package)
+
+    def undeclared(self, package: str) -> Missing:
         return Missing(f"{package} is not installed", f"Install it: {' '.join(self.adding(package))}")
 
     def adding(self, package: str) -> list[str]:
@@ -98,15 +100,19 @@ class Package:
         start = ["yarn", argv[0]] if self._plug_and_play else [str(self.local_program(argv[0]) or argv[0])]
         return Command([*start, *argv[1:]], self._reader(read), found, _NEVER_DOWNLOAD)
 
-    def script_steps(self, line: str, read: Callable[[Output], Reading], **step: Any) -> list[Step]:
-        """Runs a shell line in the environment that scripts get. npm can stand in wherever there is a node_modules."""
+    def script_steps(self, command: Command, **step: Any) -> list[Step]:
+        """Runs a command, whose one argument is a shell line, in the environment that scripts get.
+
+        npm can stand in for the project's own manager wherever there is a node_modules.
+        """
+        command = replace(command, read=self._reader(command.read), env=_NEVER_DOWNLOAD)
         steps = []
         for manager in dict.fromkeys([self.manager, "yarn" if self._plug_and_play else "npm"]):
             settings = [f"{name}={value}" for name, value in _NEVER_DOWNLOAD.items() if manager != "npm"]
             probe = ("env", *settings, manager, "--version")
             tool = Tool(manager, probe, NODE.install if manager == "npm" else f"npm install -g {manager}")
-            command = Command(self._in_script_environment(manager, line), self._reader(read), env=_NEVER_DOWNLOAD)
-            steps.append(Step([NODE, tool], [command], **step))
+            argv = self._in_script_environment(manager, *command.argv)
+            steps.append(Step([NODE, tool], [replace(command, argv=argv)], **step))
         return steps
 
     def _in_script_environment(self, manager: str, line: str) -> list[str]:

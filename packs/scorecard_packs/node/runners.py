@@ -1,5 +1,6 @@
 """Makes each test runner in a script run once, change nothing, and write its results and coverage to one folder."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,8 @@ class Runners:
     """Globs that the command line leaves out of coverage."""
     missing: Missing | None = None
     no_coverage: Missing | None = None
+    sees_every_load: bool = True
+    """False when the project's include list limits the report."""
 
     @property
     def _out(self) -> Path:
@@ -48,10 +51,14 @@ class Runners:
             self.reporting = True
             self.found.append(call.name)
             return reporting
-        if any(name.startswith(("pre", "post", "build", "compile", "clean")) for name in scripts):
+        if any(map(self._prepares, scripts)):
             return call
         self.found.append(call.name)
         return call if call.name in _TYPE_TESTS else self._under_v8(_plain(call))
+
+    def _prepares(self, script: str) -> bool:
+        hook = re.fullmatch("(?:pre|post)(.+)", script)
+        return script.startswith(("build", "compile", "clean")) or bool(hook and hook[1] in self.package.scripts)
 
     def _with_report(self, call: Call) -> Call | None:
         if call.name in ("node", "tsx") and "--test" in call.args:
@@ -105,8 +112,9 @@ class Runners:
         """Node's inspector does not reach a browser, so only the project's own provider can measure there."""
         provider = next((name for name in ("istanbul", "v8") if self.package.installed(f"@vitest/coverage-{name}")), "")
         if not (provider and self._measuring):
-            self.no_coverage = self.package.lacks("", "@vitest/coverage-istanbul")
+            self.no_coverage = self.package.undeclared("@vitest/coverage-istanbul")
             return call.adding("--coverage.enabled=false")
+        self.sees_every_load = False
         limits = [f"thresholds.{kind}=0" for kind in ("lines", "functions", "branches", "statements")]
         folder = f"reportsDirectory={self._out / f'istanbul-{len(self.found)}'}"
         options = ["enabled", f"provider={provider}", "reporter=json", "reportOnFailure", folder, *limits]
@@ -114,7 +122,7 @@ class Runners:
 
     def _mocha(self, call: Call) -> Call:
         call = call.without("-w|--watch", "-R|--reporter|-O|--reporter-options?")
-        call = call.adding("--reporter", str(self.package.helper("mocha-results.cjs")))
+        call = call.adding("--no-watch", "--reporter", str(self.package.helper("mocha-results.cjs")))
         return self._under_v8(call.setting(SC_RESULTS=str(self._results("jsonl"))))
 
     def _node_test(self, call: Call) -> Call:

@@ -2,12 +2,15 @@
 
 from functools import partial
 
-from scorecard.pack import Nothing, Plan, Project
+from scorecard.pack import Command, Nothing, Plan, Project
 from scorecard_packs.node.coverage import collect_coverage
 from scorecard_packs.node.package import Package
 from scorecard_packs.node.results import read_results
 from scorecard_packs.node.runners import Runners
 from scorecard_packs.node.scripts import Unfolder
+
+_FAILED = range(1, 126)
+"""Each program in a script fails with its own code. Higher ones come from the shell or a signal."""
 
 
 def plan_tests(project: Project) -> Plan:
@@ -21,6 +24,7 @@ def plan_tests(project: Project) -> Plan:
         return Nothing("the test script in package.json runs no tests")
     if obstacle := unfolder.unsafe or runners.missing:
         return obstacle
-    coverage = runners.no_coverage or partial(collect_coverage, package, runners.omitted)
+    coverage = runners.no_coverage or partial(collect_coverage, package, runners.omitted, runners.sees_every_load)
     read = partial(read_results, project, runners.reporting)
-    return package.script_steps(line, read, coverage=coverage if project.scored else None)
+    command = Command([line], read, found=_FAILED, by_hand=f"{package.manager} test")
+    return package.script_steps(command, coverage=coverage if project.scored else None)

@@ -131,7 +131,7 @@ class StepRun:
         )
         if stopped:
             return Blocked() if stopped == "blocked" else Broken(OUT_OF_TIME.reason, OUT_OF_TIME.fix, tail(output))
-        return _interpret(command, shown, output, outcome)
+        return _interpret(command, command.by_hand or shown, output, outcome)
 
     def _shown(self, command: Command, files: Sequence[str]) -> str:
         argv = command.argv
