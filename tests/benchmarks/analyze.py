@@ -56,6 +56,7 @@ def main(folder, package="src"):
         generate(folder)
     own = folder / ".venv/bin/python"
     python = own if own.exists() else sys.executable
+    command(python, "-c", "import coverage, pytest")()  # A missing tool exits 1, just as failing tests do.
     sc = command(Path(sys.executable).with_name("sc"), "analyze", cwd=folder, env=_environment(), ok=(0, 1))
 
     def first_run():
