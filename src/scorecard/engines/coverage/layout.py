@@ -37,9 +37,10 @@ class Layout:
         owned = [self._body_lines(row) for row in self.rows]
         for row in self.rows:
             if row.parent is not None:
-                # Python runs a nested function's decorators and `def` as statements of the function around it.
-                first = row.body_start[0] if self.facts.language == "python" else row.start[0]
-                owned[row.parent].difference_update(range(first, row.end[0] + 1))
+                owned[row.parent].difference_update(range(row.start[0], row.end[0] + 1))
+                if self.facts.language == "python":
+                    # A nested function's decorators and `def` are statements of the function around it.
+                    owned[row.parent].update(range(row.start[0], row.start_line + 1))
         return [lines | statements for lines, statements in zip(owned, self.statement_lines, strict=True)]
 
     def _body_lines(self, row: Function) -> set[int]:
