@@ -81,7 +81,10 @@ class PathMatcher:
         return self._in_other_checkout(real) if name == real else Match(foreign=True)
 
     def _in_other_checkout(self, path: str) -> Match:
-        found = self._by_suffix(path)
+        """A sibling project in the same repository is no checkout of this one, even where their files are alike."""
+        found, repository = self._by_suffix(path), _repository(Path(path))
+        if repository and repository == _repository(Path(self._real_root)):
+            return Match(foreign=True)
         try:
             same = found.file is not None and filecmp.cmp(path, self._root / found.file, shallow=False)
         except OSError:
@@ -150,6 +153,10 @@ def without_strays(matches: Sequence[Match]) -> list[Match]:
         return any(support[folder] >= support[base] for folder in outer)
 
     return [Match() if match.file and match.base and strays(match.base) else match for match in matches]
+
+
+def _repository(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if os.path.exists(folder / ".git")), None)
 
 
 def _shared_depth(one: list[str], other: list[str]) -> int:

@@ -40,7 +40,8 @@ def join(root: Path, files: Sequence[str], facts: Sequence[FileFacts], report: S
             records[file].append(record)
     reported = {_neighbourhood(file) for file in records}
     measures = {file.path: _measures(root, file, records.get(file.path, []), reported) for file in facts}
-    return Joined(measures, _unmatched([(place[0], match) for place, match in matches.items()], measures.keys()))
+    by_path = [(place[0], match) for place, match in matches.items()]
+    return Joined(measures, _ties(by_path, measures.keys()) + _misses(by_path))
 
 
 def _neighbourhood(file: str) -> tuple[str, str | None]:
@@ -62,20 +63,21 @@ def _measures(
     return measure_unreported(layout, neighbours_reported=_neighbourhood(facts.path) in reported)
 
 
-def _unmatched(matches: Sequence[tuple[str, Match]], scored: Collection[str]) -> list[Finding]:
-    """At most one finding for the ties and one for the misses, since one wrong setting is behind them all."""
+def _ties(matches: Sequence[tuple[str, Match]], scored: Collection[str]) -> list[Finding]:
     ties = {path: match.files for path, match in matches if not match.file and any(f in scored for f in match.files)}
+    if not ties:
+        return []
+    first = min(ties)
+    return [_finding(ties, f"several files ({first} could be {' or '.join(ties[first][:_NAMED])})")]
+
+
+def _misses(matches: Sequence[tuple[str, Match]]) -> list[Finding]:
     misses = {path for path, match in matches if not (match.files or match.foreign) and language_of(path)}
-    findings = []
-    if ties:
-        first = min(ties)
-        findings.append(_finding(ties, f"several files ({first} could be {' or '.join(ties[first][:_NAMED])})"))
-    if misses:
-        findings.append(_finding(misses, f"no file ({', '.join(sorted(misses)[:_NAMED])})"))
-    return findings
+    return [_finding(misses, f"no file ({', '.join(sorted(misses)[:_NAMED])})")] if misses else []
 
 
 def _finding(paths: Collection[str], what: str) -> Finding:
+    """One for all of the paths, since one wrong setting is usually behind them."""
     verb = "matches" if len(paths) == 1 else "match"
     message = f"{counted(len(paths), 'path')} in the coverage report {verb} {what}."
     return finding("coverage.unmatched", message, evidence={"count": len(paths), "paths": sorted(paths)[:_KEPT]})

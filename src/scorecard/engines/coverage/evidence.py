@@ -56,7 +56,11 @@ def _from_lines(layout: Layout, record: FileCoverage, called: dict[int, bool]) -
     found = []
     for index, own in enumerate(layout.statement_lines if physical else layout.own_lines):
         lines = {line: reported[line] for line in own if line in reported}
-        found.append(_settled(lines, layout.shared_lines[index], called.get(index)))
+        shared = layout.shared_lines[index]
+        if called.get(index) is False:
+            # Something else ran the line, such as the initializer of the field that holds a lambda.
+            shared = shared | {layout.rows[index].start_line}
+        found.append(_settled(lines, shared, called.get(index)))
     return found
 
 

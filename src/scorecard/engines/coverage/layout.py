@@ -65,17 +65,20 @@ class Layout:
         shared = {line for line in edges if any(not self._encloses(index, other) for other in rows_at[line])}
         if row.parent is not None:
             shared |= edges & self.statement_lines[row.parent]
-        if self.facts.language in _DEFINITIONS_RUN and self.body_follows_signature(row):
+        if self.facts.language in _DEFINITIONS_RUN and self._body_follows_signature(row):
             shared.add(row.body_start[0])
         # A nested function's last line is often the last line of the function around it, and no less its own.
         return {line for line in shared if self._has_neighbour(row, line)}
 
     def _has_neighbour(self, row: Function, line: int) -> bool:
-        before = line == row.body_start[0] and self.body_follows_signature(row)
+        before = line == row.body_start[0] and self._body_follows_signature(row)
         after = line == row.end[0] and not _NO_CODE.match(self.source(line)[row.end[1] :].partition("#")[0])
         return before or after
 
-    def body_follows_signature(self, row: Function) -> bool:
+    def signature_lines(self, row: Function) -> range:
+        return range(row.start[0], row.body_start[0] + self._body_follows_signature(row))
+
+    def _body_follows_signature(self, row: Function) -> bool:
         line, column = row.body_start
         return line == row.start_line or bool(self.source(line)[:column].strip())
 
@@ -107,7 +110,6 @@ class Layout:
         """The rows whose signature touches each line."""
         rows = defaultdict(list)
         for index, row in enumerate(self.rows):
-            last = row.body_start[0] - (not self.body_follows_signature(row))
-            for line in range(row.start[0], last + 1):
+            for line in self.signature_lines(row):
                 rows[line].append(index)
         return rows

@@ -26,18 +26,22 @@ NOT_BUILT = Measure("not_built")
 
 
 def measure_file(layout: Layout, records: Sequence[FileCoverage]) -> list[Measure]:
-    states = {record.state for record in records}
-    excluded = set[int]().union(*(record.excluded_lines for record in records))
-    if "measured" in states:
-        found = _measured(layout, [record for record in records if record.state == "measured"], excluded)
-        if any(record.omits_unused for record in records):
-            found = _with_unused(layout, found, excluded)
-    elif states & {"omitted", "not_built"}:
+    """Records that measured the file outrank those that only give its state."""
+    measured = [record for record in records if record.state == "measured"]
+    if not measured and (states := {record.state for record in records} - {"unloaded"}):
         return [EXCLUDED if "omitted" in states else NOT_BUILT] * len(layout.rows)
-    else:
-        found = _unloaded(layout, excluded)
     pragmas = Pragmas(layout)
-    return [measure or _absent(row, excluded, pragmas) for row, measure in zip(layout.rows, found, strict=True)]
+    excluded = pragmas.lines.union(*(record.excluded_lines for record in records))
+    found = _measured(layout, measured, excluded) if measured else _unloaded(layout, excluded)
+    return [
+        EXCLUDED if _is_raw(measured) and pragmas.name(row) else measure or _absent(row, excluded, pragmas)
+        for row, measure in zip(layout.rows, found, strict=True)
+    ]
+
+
+def _is_raw(measured: Sequence[FileCoverage]) -> bool:
+    """No tool has read the source. One that has, and still lists a row, was told to disregard its pragma."""
+    return all(record.marks for record in measured)
 
 
 def measure_unreported(layout: Layout, *, neighbours_reported: bool) -> list[Measure]:
@@ -49,22 +53,13 @@ def measure_unreported(layout: Layout, *, neighbours_reported: bool) -> list[Mea
 
 def _absent(row: Function, excluded: set[int], pragmas: Pragmas) -> Measure:
     """Why a file's records have no line of this row. The source, not the report, says whether it has any."""
-    if row.start_line in excluded or all(line in excluded for line, _ in row.statements) or pragmas.name(row):
+    if all(line in excluded for line, _ in row.statements) or pragmas.name(row) or pragmas.open_the_body_of(row):
         return EXCLUDED
     return NOT_BUILT if row.conditional else MISSING
 
 
 def _unloaded(layout: Layout, excluded: set[int]) -> list[Measure | None]:
-    pragmas = Pragmas(layout)
-    return [
-        None if pragmas.name(row) else _by_lines(dict.fromkeys(lines, False), excluded)
-        for row, lines in zip(layout.rows, layout.statement_lines, strict=True)
-    ]
-
-
-def _with_unused(layout: Layout, found: Sequence[Measure | None], excluded: set[int]) -> list[Measure | None]:
-    rows = zip(layout.rows, found, _unloaded(layout, excluded), strict=True)
-    return [measure or (None if row.conditional else unused) for row, measure, unused in rows]
+    return [_by_lines(dict.fromkeys(lines, False), excluded) for lines in layout.statement_lines]
 
 
 def _measured(layout: Layout, records: Sequence[FileCoverage], excluded: set[int]) -> list[Measure | None]:

@@ -1,4 +1,7 @@
-"""Finds the pragma that explains why a report lacks a row. Most formats just leave excluded code out."""
+"""Reads coverage pragmas from the source.
+
+Most reports just leave excluded code out, and raw data (V8, gcov, SimpleCov's result set) knows no pragmas at all.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,19 +10,24 @@ from functools import cached_property
 from scorecard.engines.coverage.layout import Layout
 from scorecard.facts import Function
 
-_JS = r"(?:istanbul|[cv]8)\s+ignore"
-_FILE = re.compile(rf"(?://|/\*)\s*(?:{_JS}\s+file|coverage:ignore-file)\b")
+_COMMENT = r"""^[^"'`]*?(?://|/\*|\*|#)\s*"""
+"""With a quote before it, a pragma may be only the text of a string."""
+_JS = r"(?:istanbul|[cv]8)\s+ignore\s+"
+_GCOV = r"(?:LCOV|GCOVR?)_EXCL_"
+_ANY = re.compile(r"[Ii]gnore|(?i:no\s*cov)|_EXCL_|node:coverage|ExcludeFrom|coverage\(off|TYPE_CHECKING")
+_FILE = re.compile(rf"{_COMMENT}(?:{_JS}file|coverage:ignore-file)\b")
 _OPEN = re.compile(
-    rf"{_JS}\s+start|node:coverage\s+disable|(?:LCOV|GCOVR?)_EXCL_START|@codeCoverageIgnoreStart|coverage:ignore-start"
+    rf"{_COMMENT}(?:{_JS}start|node:coverage\s+disable|{_GCOV}START|@codeCoverageIgnoreStart|coverage:ignore-start|:nocov:)"
 )
 _CLOSE = re.compile(
-    rf"{_JS}\s+(?:stop|end)|node:coverage\s+enable|(?:LCOV|GCOVR?)_EXCL_STOP|@codeCoverageIgnoreEnd|coverage:ignore-end"
+    rf"{_COMMENT}(?:{_JS}stop|node:coverage\s+enable|{_GCOV}STOP|@codeCoverageIgnoreEnd|coverage:ignore-end|:nocov:)"
 )
-_TOGGLE = re.compile(r"^\s*#\s*:nocov:")
-_HERE = re.compile(
-    rf"#\s*(?i:pragma[:\s]?\s*no\s*cover)|{_JS}\s+(?:next|if|else)|node:coverage\s+ignore|@codeCoverageIgnore\b"
-    r"|(?:LCOV|GCOVR?)_EXCL_(?:LINE|FUNCTION)|coverage:ignore-line|\bExcludeFromCodeCoverage|\bcoverage\(off\)"
-    r"|^\s*if (?:\w+\.)?TYPE_CHECKING:"
+_LINE = re.compile(rf"(?://|/\*|#)\s*(?:{_GCOV}LINE|coverage:ignore-line)[\s*/]*$")
+_NEXT_LINES = re.compile(rf"{_COMMENT}(?:[cv]8|node:coverage)\s+ignore\s+next(?:\s+(\d{{1,4}}))?")
+_BLOCK = re.compile(
+    r"#\s*(?i:pragma[:\s]?\s*no\s*cover)[^\"']*$|^\s*if (?:\w+\.)?TYPE_CHECKING:"
+    rf"|{_COMMENT}(?:(?:{_JS}|node:coverage\s+ignore\s+)next|@codeCoverageIgnore\b|{_GCOV}FUNCTION)"
+    r"|^\s*#?\[.*\b(?:ExcludeFromCodeCoverage|coverage\(off\))"
 )
 _PREAMBLE = re.compile(r"\s*(?://|/\*|\*|#\[|@|\[)")
 
@@ -27,33 +35,38 @@ _PREAMBLE = re.compile(r"\s*(?://|/\*|\*|#\[|@|\[)")
 class Pragmas:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+        self._candidates = {line: text for line, text in enumerate(layout.text, 1) if _ANY.search(text)}
+        self._blocks = self._matching(_BLOCK)
+        self.name_the_file = bool(self._matching(_FILE))
+
+    def _matching(self, pattern: re.Pattern[str]) -> set[int]:
+        return {line for line, text in self._candidates.items() if pattern.search(text)}
 
     @cached_property
-    def name_the_file(self) -> bool:
-        return any(map(_FILE.search, self._layout.text))
-
-    def name(self, row: Function) -> bool:
-        if self.name_the_file or row.body_start[0] in self._in_ranges:
-            return True
-        return bool(self._marked) and not self._marked.isdisjoint(self._governing_lines(row))
-
-    @cached_property
-    def _marked(self) -> set[int]:
-        return {line for line, text in enumerate(self._layout.text, 1) if _HERE.search(text)}
-
-    @cached_property
-    def _in_ranges(self) -> set[int]:
-        lines, inside = set(), False
-        for line, text in enumerate(self._layout.text, 1):
-            if (_CLOSE if inside else _OPEN).search(text) or _TOGGLE.match(text):
-                inside = not inside
-            if inside:
-                lines.add(line)
+    def lines(self) -> set[int]:
+        """The lines that are named one by one, or by a range. A range that is never closed names nothing."""
+        lines, opened = self._matching(_LINE), None
+        for line, text in self._candidates.items():
+            if opened is None and _OPEN.search(text):
+                opened = line
+            elif opened is not None and _CLOSE.search(text):
+                lines.update(range(opened, line + 1))
+                opened = None
+            elif following := _NEXT_LINES.search(text):
+                alone = bool(_PREAMBLE.match(text))
+                lines.update(range(line + alone, line + alone + int(following[1] or 1)))
         return lines
 
+    def name(self, row: Function) -> bool:
+        """Whether a pragma is on the row, or on something around it."""
+        return self.name_the_file or (bool(self._blocks) and not self._blocks.isdisjoint(self._governing_lines(row)))
+
+    def open_the_body_of(self, row: Function) -> bool:
+        return bool(row.statements) and not self._blocks.isdisjoint(range(row.start_line, row.statements[0][0] + 1))
+
     def _governing_lines(self, row: Function) -> Iterator[int]:
-        """The row down to its first statement, the lines that open the blocks around it, and what stands above each."""
-        yield from range(row.start[0], min(row.statements, default=row.body_start)[0] + 1)
+        """The signature, the lines that open the blocks around it, and the comments and attributes above each."""
+        yield from self._layout.signature_lines(row)
         indent, attached = _indent(self._layout.source(row.start[0])), True
         for line in range(row.start[0] - 1, 0, -1):
             text = self._layout.source(line)

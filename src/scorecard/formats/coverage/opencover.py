@@ -46,7 +46,7 @@ class _Module:
         elif element.tag == "FileRef":
             self.method_file = element["uid"]
         elif element.tag == "Name":
-            self.method_name = element.text.rpartition("::")[2].partition("(")[0]
+            self.method_name = element.text.partition("(")[0].rpartition("::")[2]
         elif element.tag == "Method" and self.method_lines:
             called = any(hit for _, hit in self.method_lines)
             function = FunctionRecord(min(self.method_lines)[0], called, self.method_name)
