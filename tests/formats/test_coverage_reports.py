@@ -4,13 +4,13 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import FIXTURES
 
 from scorecard.errors import ReportError
 from scorecard.formats import source
 from scorecard.formats.coverage import read_coverage, read_crap4j
 from scorecard.formats.tests import read_tests
 from scorecard.languages import language_of
+from support import FIXTURES
 
 RECORDED = sorted(
     file
@@ -40,7 +40,8 @@ def test_how_a_report_was_saved_changes_nothing_but_cutting_it_off_is_an_error(t
 
 def test_lcov_dialects(tmp_path):
     text = (
-        "# note\nTN:\nSF:a.cpp\nVER:1\nFNL:0,3,6\nFNA:0,2,pick<int, int>\nFN:8,9,run\nFN:12,run\nFNDA:0,run\nFNDA:1,run\n"
+        "# note\nTN:\nSF:a.cpp\nVER:1\nFNL:0,3,6\nFNA:0,2,pick<int, int>\n"
+        "FN:8,9,run\nFN:12,run\nFNDA:0,run\nFNDA:1,run\n"
         f"DA:3,1e+06,abc\nDA:3,0\nDA:4,-1\nDA:5,{2**64}\nDA:6,0\nBRDA:4,e0,a, b,-\nBRDA:6,0,0,1\nend_of_record\nEOF"
     )
     functions = [(3, True, "pick<int, int>"), (8, False, "run"), (12, True, "run")]
@@ -56,8 +57,10 @@ def test_gcov_prints_one_document_a_line(tmp_path):
 def test_opencover_resolves_file_ids_in_each_module(tmp_path):
     modules = "".join(
         f'<Module><Files><File uid="1" fullPath="{name}.cs"/></Files><Classes><Class><Methods><Method>'
-        f'<Name>System.Void A::{name}(B::C)</Name><FileRef uid="1"/><SequencePoints><SequencePoint vc="{count}" sl="4"/>'
-        '<SequencePoint vc="1" sl="16707566" fileid="1"/></SequencePoints></Method></Methods></Class></Classes></Module>'
+        f'<Name>System.Void A::{name}(B::C)</Name><FileRef uid="1"/>'
+        f'<SequencePoints><SequencePoint vc="{count}" sl="4"/>'
+        '<SequencePoint vc="1" sl="16707566" fileid="1"/>'
+        "</SequencePoints></Method></Methods></Class></Classes></Module>"
         for name, count in (("a", 2), ("b", 0))
     )
     text = f'<CoverageSession><Modules><Module skippedDueTo="Filter"/>{modules}</Modules></CoverageSession>'

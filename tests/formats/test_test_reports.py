@@ -2,10 +2,10 @@ import subprocess
 import sys
 
 import pytest
-from support import environment
 
 from scorecard.errors import ReportError
 from scorecard.formats.tests import read_tests
+from support import environment
 
 
 def read(folder, text):

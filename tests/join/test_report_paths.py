@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import Tree
 
 from scorecard.workspace.report_paths import PathMatcher
+from support import Tree
 
 FILES = ["index.js", "a/src/util.py", "b/src/util.py", "pkg/only.py", "src/lib.rs", "caf\u00e9/x y.js"]
 

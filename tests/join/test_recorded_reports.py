@@ -1,12 +1,12 @@
 """Real tools' reports, joined to real parses. A function's name says what its measure must be."""
 
 import pytest
-from support import FIXTURES, last_name
 
 from scorecard.engines.coverage import join
 from scorecard.formats.coverage import read_coverage, read_crap4j
 from scorecard.languages import language_of
 from scorecard.syntax import parse_source
+from support import FIXTURES, last_name
 
 RECORDED = FIXTURES / "coverage"
 REPORTS = sorted(f"{f.parent.name}/{f.name}" for f in RECORDED.glob("*/*") if f.is_file() and not language_of(f.name))

@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import Tree, py_function
 
 from scorecard.engines.coverage import Measure, join
 from scorecard.formats.records import Block, FileCoverage, FunctionRecord
 from scorecard.syntax import parse_source
+from support import Tree, py_function
 
 F = py_function("f", 2)
 RAN = dict.fromkeys(range(1, 5), True)
