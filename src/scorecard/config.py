@@ -52,6 +52,10 @@ class Secrets(Section, frozen=True):
     allow_paths: tuple[str, ...] = ()
 
 
+class History(Section, frozen=True):
+    path: str | None = None
+
+
 class Coverage(Section, frozen=True):
     missing: MissingPolicy = "pessimistic"
 
@@ -82,6 +86,7 @@ class Config(Section, frozen=True):
     scope: Scope = Scope()
     overrides: tuple[Override, ...] = ()
     secrets: Secrets = Secrets()
+    history: History = History()
     coverage: Coverage = Coverage()
     engines: dict[str, bool] = {}
     commands: Commands = Commands()

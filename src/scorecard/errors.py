@@ -1,6 +1,7 @@
 """Failures that are not bugs. Each message names the cause and the fix in a line or two."""
 
 from collections.abc import Collection
+from functools import partial
 
 
 class ScorecardError(Exception):
@@ -18,6 +19,7 @@ def unknown(kind: str, name: str, valid: Collection[str]) -> str:
     import difflib
 
     misplaced = [key for key in valid if key.rpartition(".")[2] == name.rpartition(".")[2]]
-    nearest = misplaced or difflib.get_close_matches(name.lower(), valid, n=1)
+    close = partial(difflib.get_close_matches, name.lower(), valid, n=1)
+    nearest = close(cutoff=0.85) or misplaced or close()
     advice = f"Did you mean `{nearest[0]}`?" if nearest else f"Use one of: {', '.join(valid)}."
     return f"unknown {kind} `{name}`. {advice}"

@@ -39,10 +39,14 @@ class Finding(Struct, frozen=True, kw_only=True):
     message: str
     suggested_action: str
     evidence: dict[str, Any]
+    fingerprint: str = ""
+    """A hash of what it is about and not of where, so it stays the same when the code is moved."""
+    known: bool = False
+    """The baseline accepts it, which makes it a note."""
 
 
 class Row(Struct, frozen=True, kw_only=True):
-    """A scored function."""
+    """A scored function. One from a crap4j report whose source is not at hand has "" for a file and 0 for lines."""
 
     symbol: str
     file: str
@@ -55,6 +59,8 @@ class Row(Struct, frozen=True, kw_only=True):
     effective_crap: float
     band: Band
     uncovered_lines: tuple[int, ...] = ()
+    executable_lines: int = 0
+    """What `coverage` is a share of: lines, or statements in Go."""
 
 
 class Gate(Struct, frozen=True, kw_only=True):
@@ -128,6 +134,13 @@ class Run(Struct, frozen=True, kw_only=True):
     duration_ms: int
 
 
+class BaselineState(Struct, frozen=True, kw_only=True):
+    known: int
+    new: int
+    fixed: int | None
+    """Entries that `sc baseline --prune` would drop. None unless the whole tree was analysed."""
+
+
 class Scorecard(Struct, frozen=True, kw_only=True):
     schema: int = SCHEMA
     version: str
@@ -148,6 +161,7 @@ class Scorecard(Struct, frozen=True, kw_only=True):
     engines_skipped: tuple[str, ...]
     duration_ms: int
     runs: tuple[Run, ...] = ()
+    baseline: BaselineState | None = None
     left_out: dict[str, tuple[str, ...]] = {}
     """Source files and functions that were not scored, by reason."""
 

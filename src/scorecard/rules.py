@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from scorecard.model import Check, Dimension, Disposition, Finding, Severity, Span
 
 ENGINES = (
@@ -135,6 +137,11 @@ def unavailable(engine: str, reason: str, fix: str, *, broken: bool = False, out
         "engine.unavailable", f"{engine} could not run: {reason}", action=fix, engine=engine, evidence=evidence
     )
     return Check(engine, "broken" if broken else "missing", reason, (notice,))
+
+
+def as_known(found: Finding) -> Finding:
+    effort = min(found.effort_minutes, EFFORT_MINUTES["note"])
+    return replace(found, known=True, severity="note", disposition="ignore", effort_minutes=effort)
 
 
 def turned_off(engine: str) -> Check:

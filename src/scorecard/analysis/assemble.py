@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from scorecard import __version__, scoring
-from scorecard.analysis.identify import identified
+from scorecard.analysis.identify import fingerprinted, identified
 from scorecard.analysis.request import Request
 from scorecard.config import Config
+from scorecard.engines import ratchet
 from scorecard.engines.crap import Scored, is_over, thresholds
 from scorecard.engines.secrets import Masker
-from scorecard.engines.subject import Subject
+from scorecard.engines.subject import Facts, Subject
 from scorecard.facts import FileFacts
 from scorecard.model import Check, CrapTable, GitState, Metrics, Row, Run, Scorecard, TestCounts
 from scorecard.rules import DEFAULT_GATES, ENGINES
@@ -27,7 +28,9 @@ class Results:
     started: float = field(default_factory=time.monotonic)
     git: GitState | None = None
     checks: list[Check] = field(default_factory=list)
+    parsed: Facts = field(default_factory=dict)
     files: Sequence[FileFacts] = ()
+    """Those of `parsed` that are scored."""
     rows: Sequence[Scored] = ()
     tests: TestCounts = field(default_factory=TestCounts)
     runs: list[Run] = field(default_factory=list)
@@ -35,15 +38,17 @@ class Results:
     left_out: LeftOut = field(default_factory=LeftOut)
 
 
-def assemble(request: Request, subject: Subject, results: Results) -> Scorecard:
+def assemble(request: Request, subject: Subject, results: Results, *, rated: bool = True) -> Scorecard:
     """Everything in the result has been masked."""
-    config, masker = subject.config, Masker(results.secrets, os.environ)
-    checks = [replace(check, findings=tuple(filter(subject.scope.keeps, check.findings))) for check in results.checks]
-    findings = identified((found for check in checks for found in check.findings), subject.workspace.root, masker.text)
+    config, baseline, masker = subject.config, subject.baseline, Masker(results.secrets, os.environ)
+    checks = _as_judged(results.checks, subject, masker)
+    findings = identified(found for check in checks for found in check.findings)
     metrics = _metrics(results, config)
     ratings = scoring.ratings(findings, metrics.loc, config.ratings.minutes_per_line)
     enforced = enforced_gates(request, config)
-    gates = (*scoring.gates(checks, enforced), scoring.rating_gate(ratings.overall, config.ratings.max, enforced))
+    gates = scoring.gates(checks, enforced)
+    if rated:
+        gates.append(scoring.rating_gate(ratings.overall, config.ratings.max, enforced))
     ran = {check.engine for check in checks if check.state == "ran"}
     card = Scorecard(
         version=__version__,
@@ -52,7 +57,7 @@ def assemble(request: Request, subject: Subject, results: Results) -> Scorecard:
         git=results.git,
         scope=subject.scope.summary(),
         verdict=scoring.verdict(gates, checks, config.gates),
-        gates=gates,
+        gates=tuple(gates),
         scores=scoring.scores(findings),
         ratings=ratings,
         metrics=metrics,
@@ -62,9 +67,18 @@ def assemble(request: Request, subject: Subject, results: Results) -> Scorecard:
         engines_skipped=tuple(engine for engine in ENGINES if engine not in ran),
         duration_ms=round((time.monotonic() - results.started) * 1000),
         runs=tuple(results.runs),
+        baseline=ratchet.progress(baseline, findings, ran, subject.scope.is_whole) if baseline else None,
         left_out=results.left_out.by_reason(),
     )
     return masker.deep(card)
+
+
+def _as_judged(checks: Sequence[Check], subject: Subject, masker: Masker) -> list[Check]:
+    """The baseline comes before the scope, so that a finding out of scope still claims its own entry."""
+    checks = fingerprinted(checks, subject.workspace.root, masker)
+    if subject.baseline:
+        checks = ratchet.with_known_findings(checks, subject.baseline)
+    return [replace(check, findings=tuple(filter(subject.scope.keeps, check.findings))) for check in checks]
 
 
 def enforced_gates(request: Request, config: Config) -> Collection[str]:

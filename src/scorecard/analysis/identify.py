@@ -1,15 +1,16 @@
-"""Orders findings, and gives each an id that survives edits elsewhere in its file."""
+"""Gives findings identities that survive edits elsewhere, and puts them in order."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from scorecard.model import Finding
+from scorecard.engines.secrets import Masker
+from scorecard.model import Check, Finding
 from scorecard.text import split_lines
 
 _SEVERITY_ORDER = {"error": 0, "warning": 1, "note": 2}
@@ -17,31 +18,47 @@ _MOST_BYTES = 2 * 1024 * 1024
 _NUMBERS = re.compile(r"\d+")
 
 
-def identified(findings: Iterable[Finding], root: Path, mask: Callable[[str], str]) -> tuple[Finding, ...]:
-    """`mask` is applied to what is hashed, or an id could be used to test guesses at a password."""
-    lines_of = lru_cache(maxsize=1)(lambda file: _read_lines(root / file))
+def fingerprinted(checks: Sequence[Check], root: Path, masker: Masker) -> list[Check]:
+    """What is hashed is masked first, or a fingerprint could be used to test guesses at a password."""
+    lines_of = lru_cache(maxsize=16)(lambda file: _read_lines(root / file))
+
+    def essence(finding: Finding) -> str:
+        number = finding.span.start_line if finding.span and not finding.fingerprint else 0
+        line = lines_of(finding.file)[number - 1 : number] if finding.file and number else []
+        return " ".join([finding.rule, _subject(finding), *"".join(line).split()])
+
+    essences = iter(masker.deep([essence(finding) for check in checks for finding in check.findings]))
+
+    def with_fingerprint(finding: Finding) -> Finding:
+        fingerprint = _hash(next(essences))
+        return finding if finding.fingerprint else replace(finding, fingerprint=fingerprint)
+
+    return [replace(check, findings=tuple(map(with_fingerprint, check.findings))) for check in checks]
+
+
+def identified(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """In report order, each with an id that no other has."""
     seen: Counter[str] = Counter()
     result = []
     for finding in sorted(findings, key=_place):
-        number = finding.span.start_line if finding.file and finding.span else 0
-        line = lines_of(finding.file)[number - 1 : number] if number else []
-        key = mask("\0".join([finding.rule, finding.file or "", _what(finding), *map(str.strip, line)]))
+        # A named function keeps its id while it is being edited.
+        named = finding.engine == "crap" and not str(finding.symbol).endswith("<anonymous>")
+        key = f"{finding.rule} {finding.file} {finding.symbol if named else finding.fingerprint}"
         seen[key] += 1
-        digest = hashlib.sha256(f"{key}\0{seen[key]}".encode(errors="replace")).hexdigest()
-        result.append(replace(finding, id=digest[:12]))
-    return in_report_order(result)
+        result.append(replace(finding, id=_hash(f"{key} {seen[key]}")[:12]))
+    return tuple(sorted(result, key=lambda finding: (_SEVERITY_ORDER[finding.severity], finding.rule)))
 
 
-def in_report_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(findings, key=lambda f: (_SEVERITY_ORDER[f.severity], f.rule, *_place(f))))
+def _hash(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _place(finding: Finding) -> tuple[str, int, str, str]:
     return finding.file or "", finding.span.start_line if finding.span else 0, finding.symbol or "", finding.message
 
 
-def _what(finding: Finding) -> str:
-    # Messages hold line numbers and scores, which change while the finding stays the same.
+def _subject(finding: Finding) -> str:
+    # Messages hold line numbers and counts, which change while the finding stays the same.
     if code := finding.evidence.get("code"):
         return str(code)
     return finding.symbol or (_NUMBERS.sub("", finding.message) if finding.file else finding.engine)

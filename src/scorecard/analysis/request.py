@@ -4,6 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from scorecard.baseline import FILE_NAME
+
 DEFAULT_BUDGET_SECONDS = 1800
 
 
@@ -17,3 +19,11 @@ class Request(Struct, frozen=True, kw_only=True):
     fail_on: tuple[str, ...] | None = None
     """The enforced gates, whatever the settings say."""
     budget_seconds: float = DEFAULT_BUDGET_SECONDS
+    coverage: tuple[Path, ...] = ()
+    """Reports to use in place of measuring."""
+    baseline: Path | None = None
+    """A baseline that must exist. Without it the project's own is used, if it has one."""
+
+    @property
+    def baseline_path(self) -> Path:
+        return self.baseline or self.path / FILE_NAME

@@ -6,6 +6,10 @@ from scorecard import __version__
 
 COMMANDS = {
     "analyze": "build, test, lint and score a project",
+    "check": "gate CRAP on existing coverage reports; runs no tool",
+    "explain": "explain a finding, a rule, or the function at FILE:LINE",
+    "baseline": "accept today's findings, so that only new ones fail",
+    "trend": "show how past runs have moved",
     "complexity": "list functions and their complexity; runs no tool",
     "init": "write a commented analyzer.toml; --tools installs missing tools",
     "doctor": "show the pack, the settings and each tool, and what is missing",

@@ -13,17 +13,24 @@ from scorecard.cli import options
 from scorecard.cli.live import live_progress
 from scorecard.cli.output import Destination, add_output
 from scorecard.config import Config, gate_names, load_config
+from scorecard.store import Store
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH", help="the project's folder")
     add_output(parser)
-    options.add_config(parser)
     options.add_scope(parser)
+    parser.add_argument("--fail-on", type=options.names, metavar="LIST", help="enforce exactly these gates, or `none`")
+    add_run_options(parser)
+
+
+def add_run_options(parser: ArgumentParser) -> None:
+    """The flags that decide what is measured, which `sc baseline` shares."""
+    parser.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH", help="the project's folder")
+    options.add_config(parser)
     options.add_crap(parser)
     add = parser.add_argument_group("what runs").add_argument
     add("--pack", metavar="PACK[,PACK]", help="use these packs, not the detected one")
-    add("--fail-on", type=options.names, metavar="LIST", help="enforce exactly these gates, or `none`")
+    add("--coverage", type=Path, action="append", default=[], metavar="FILE", help="use this report; do not measure")
     add("--skip", type=options.names, action="extend", default=[], metavar="ENGINES", help="turn these engines off")
     add(
         "--budget-seconds",
@@ -37,15 +44,17 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from scorecard.analysis.pipeline import analyze
 
-    request, config, destination = request_from(args), config_from(args), Destination(args)
+    fail_on = None if args.fail_on is None else gate_names(args.fail_on, "--fail-on")
+    request = with_run_options(replace(options.scoped_request(args, args.path), fail_on=fail_on), args)
+    config, destination = config_from(args), Destination(args)
+    previous = Store(request.path).last_scorecard() if destination.is_for_people else None
     with live_progress(args.quiet) as progress:
         card = analyze(request, config, progress)
-    return destination.deliver(card)
+    return destination.deliver(card, previous)
 
 
-def request_from(args: Namespace) -> Request:
-    fail_on = None if args.fail_on is None else gate_names(args.fail_on, "--fail-on")
-    return replace(options.scoped_request(args, args.path), fail_on=fail_on, budget_seconds=args.budget_seconds)
+def with_run_options(request: Request, args: Namespace) -> Request:
+    return replace(request, coverage=tuple(args.coverage), budget_seconds=args.budget_seconds)
 
 
 def config_from(args: Namespace) -> Config:

@@ -52,6 +52,7 @@ def add_crap(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("CRAP").add_argument
     add("--threshold", type=positive, metavar="N", help="the highest CRAP that passes (default 30)")
     add("--max-violations", type=count, metavar="N", help="let this many functions fail")
+    add("--baseline", type=Path, metavar="FILE", help="the accepted findings (default analyzer.baseline.json)")
     add("--public-only", action="store_true", default=None, help="score only public or exported functions")
     add(
         "--missing",
@@ -70,7 +71,7 @@ def crap_settings(args: Namespace) -> Table:
 
 def scoped_request(args: Namespace, path: Path) -> Request:
     paths = _listed_paths(args.paths) if args.paths else None
-    return Request(path=path, diff=args.diff, diff_head=args.diff_head, paths=paths)
+    return Request(path=path, diff=args.diff, diff_head=args.diff_head, paths=paths, baseline=args.baseline)
 
 
 def _listed_paths(file: Path) -> tuple[str, ...]:

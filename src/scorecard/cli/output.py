@@ -32,14 +32,16 @@ def add_output(parser: ArgumentParser) -> None:
 
 
 def view_from(args: Namespace) -> View:
+    top = DEFAULT_TOP if args.top is None else args.top
+    return replace(terminal_view(), top=top, minimum=args.min, verbose=args.verbose)
+
+
+def terminal_view() -> View:
     import shutil
 
     forced = os.environ.get("CLICOLOR_FORCE", "0") not in ("", "0")
     able = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     return View(
-        top=DEFAULT_TOP if args.top is None else args.top,
-        minimum=args.min,
-        verbose=args.verbose,
         width=max(40, shutil.get_terminal_size((View().width, 0)).columns),
         color=(forced or able) and not os.environ.get("NO_COLOR"),
     )
@@ -69,8 +71,13 @@ class Destination:
             if path.is_dir():
                 raise ScorecardError(f"--out: {path} is a folder. Name a file.")
 
-    def deliver(self, card: Scorecard) -> int:
+    @property
+    def is_for_people(self) -> bool:
+        return not {"pretty", "md", "html"}.isdisjoint([self._stdout, *self._files])
+
+    def deliver(self, card: Scorecard, previous: Scorecard | None = None) -> int:
         """Writes the reports, and returns the exit code."""
+        self._view = replace(self._view, previous=previous)
         if not (self._quiet and card.verdict == "pass"):
             write_stdout(render(card, self._stdout, self._view))
         for name, path in self._files.items():

@@ -1,16 +1,21 @@
 """Scores rows, and finds those that are too complex for their tests."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from scorecard import formula
 from scorecard.config import Config, MissingPolicy
 from scorecard.engines.coverage import Measure
 from scorecard.engines.rows import Candidate
 from scorecard.model import Check, Finding, Row
-from scorecard.rules import finding
+from scorecard.rules import as_known, finding
 from scorecard.text import counted, line_ranges, percent
 from scorecard.workspace.files import path_filter
+
+_BASELINE_SLACK = 0.01
 
 
 class Scored(NamedTuple):
@@ -21,6 +26,8 @@ class Scored(NamedTuple):
     digest: str = ""
     cc_before: int | None = None
     """With a diff, its complexity at the base, unless it is new."""
+    allowed: float | None = None
+    """The CRAP that the baseline accepts."""
 
 
 def score_rows(
@@ -49,6 +56,7 @@ def _score(candidate: Candidate, measure: Measure, missing: MissingPolicy) -> Sc
         effective_crap=score,
         band=formula.band(score),
         uncovered_lines=measure.uncovered_lines,
+        executable_lines=measure.executable,
     )
     return Scored(row, measure, scored_at, function.digest, candidate.before.cc if candidate.before else None)
 
@@ -63,13 +71,25 @@ def crap_check(rows: Sequence[Scored], config: Config) -> Check:
     if not rows:
         return Check("crap", "skipped", "no function to score")
     threshold_for = thresholds(config)
-    failing = [found for scored in rows if (found := list(_findings(scored, threshold_for(scored.row.file), config)))]
+    by_row = [[_held(found, s) for found in _findings(s, threshold_for(s.row.file), config)] for s in rows]
+    failing = sum(any(not found.known for found in findings) for findings in by_row)
     return Check(
         "crap",
-        reason=f"{counted(len(failing), 'function')} too complex for the tests" if failing else None,
-        findings=tuple(item for found in failing for item in found),
-        tolerated=len(failing) <= config.gates.max_violations,
+        reason=f"{counted(failing, 'function')} too complex for the tests" if failing else None,
+        findings=tuple(chain.from_iterable(by_row)),
+        tolerated=failing <= config.gates.max_violations,
     )
+
+
+def _held(found: Finding, scored: Scored) -> Finding:
+    """The finding as the baseline leaves it."""
+    found = replace(found, fingerprint=scored.digest)
+    if scored.allowed is None:
+        return found
+    found = replace(found, evidence=found.evidence | {"baseline_crap": scored.allowed})
+    if formula.is_over(scored.row.effective_crap, scored.allowed + _BASELINE_SLACK):
+        return replace(found, message=f"{found.message}; worse than the baseline's {scored.allowed:g}")
+    return as_known(found)
 
 
 def _findings(scored: Scored, threshold: float, config: Config) -> Iterator[Finding]:
@@ -85,8 +105,9 @@ def _findings(scored: Scored, threshold: float, config: Config) -> Iterator[Find
 
 def is_over(scored: Scored, threshold: float) -> bool:
     row = scored.row
-    exact = formula.crap(row.cc, scored.scored_at) if row.effective_crap == row.crap else row.effective_crap
-    return formula.is_over(exact, threshold)
+    exact = formula.crap(row.cc, scored.scored_at)
+    # A surviving mutant, or a crap4j report, sets a score that the formula does not give.
+    return formula.is_over(exact if round(exact, 2) == row.effective_crap else row.effective_crap, threshold)
 
 
 def advice(row: Row, threshold: float) -> str:
@@ -114,7 +135,7 @@ def _finding(rule: str, message: str, row: Row, threshold: float, action: str | 
     return finding(
         rule,
         message,
-        file=row.file,
+        file=row.file or None,
         line=row.start_line,
         end_line=row.end_line,
         symbol=row.symbol,

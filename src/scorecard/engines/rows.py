@@ -1,18 +1,21 @@
 """Picks the functions to score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import NamedTuple
 
 from scorecard import config
 from scorecard.engines.lineage import Identity, pair_rows
+from scorecard.engines.subject import Subject
 from scorecard.facts import FileFacts, Function
 from scorecard.languages import language_of
 from scorecard.model import Check, Finding
 from scorecard.rules import finding
 from scorecard.syntax import parse_blobs
 from scorecard.workspace.changes import Changes
+from scorecard.workspace.declared_names import declared_namespace
 from scorecard.workspace.sources import LeftOut
 
 
@@ -31,12 +34,13 @@ class Selection:
     candidates: Sequence[Candidate]
 
 
-def select(parsed: Sequence[FileFacts], scope: config.Scope, changes: Changes | None, left_out: LeftOut) -> Selection:
+def select(parsed: Sequence[FileFacts], subject: Subject, left_out: LeftOut) -> Selection:
     files = list(left_out.pick_files(parsed))
     candidates = [Candidate(facts.path, *entry) for facts in files for entry in enumerate(facts.functions)]
-    if changes:
-        candidates = _changed(candidates, changes)
-    return Selection(files, [row for row in candidates if _is_wanted(row, scope, left_out)])
+    if subject.scope.changes:
+        candidates = _changed(candidates, subject.scope.changes)
+    namespace = cache(lambda file: declared_namespace(subject.workspace.root / file))
+    return Selection(files, [row for row in candidates if _is_wanted(row, subject.config.scope, namespace, left_out)])
 
 
 def syntax_check(files: Sequence[FileFacts]) -> Check:
@@ -50,9 +54,9 @@ def syntax_check(files: Sequence[FileFacts]) -> Check:
     return Check("complexity", findings=tuple(findings))
 
 
-def _is_wanted(row: Candidate, scope: config.Scope, left_out: LeftOut) -> bool:
+def _is_wanted(row: Candidate, scope: config.Scope, namespace: Callable[[str], str], left_out: LeftOut) -> bool:
     function = row.function
-    if any(symbol_matches(function.symbol, pattern) for pattern in scope.ignore_symbols):
+    if scope.ignore_symbols and is_ignored([function.symbol, namespace(row.file) + function.symbol], scope):
         left_out.add_function("scope.ignore_symbols", row.file, function)
         return False
     if scope.public_only and not function.public:
@@ -61,9 +65,10 @@ def _is_wanted(row: Candidate, scope: config.Scope, left_out: LeftOut) -> bool:
     return left_out.keeps(row.file, function)
 
 
-def symbol_matches(symbol: str, pattern: str) -> bool:
+def is_ignored(spellings: Sequence[str], scope: config.Scope) -> bool:
     """A pattern names a whole symbol, or its last parts: `total` matches `Cart.total`."""
-    return any(fnmatchcase(symbol, prefix + pattern) for prefix in ("", "*.", "*::"))
+    patterns = [prefix + pattern for pattern in scope.ignore_symbols for prefix in ("", "*.", "*::")]
+    return any(fnmatchcase(symbol, pattern) for symbol in spellings for pattern in patterns)
 
 
 def _changed(candidates: Sequence[Candidate], changes: Changes) -> list[Candidate]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from scorecard.baseline import Baseline
 from scorecard.config import Config
 from scorecard.facts import FileFacts
 from scorecard.model import Check
@@ -19,6 +20,7 @@ class Subject:
     inventory: Inventory
     scope: Scope
     packs: Sequence[Pack]
+    baseline: Baseline | None = None
 
 
 Facts = Mapping[str, FileFacts]

@@ -6,6 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from scorecard.model import Finding, Gate, Row, Scorecard
+from scorecard.report.changes import changes
 from scorecard.report.terminal import columns, function_table, heading, indented, left_out, show, text
 from scorecard.report.view import View, context, exit_line, grouped, headline, place
 from scorecard.text import counted, percent
@@ -35,7 +36,7 @@ def render(card: Scorecard, view: View) -> str:
 
 
 def _parts(card: Scorecard, view: View) -> Parts:
-    groups, folded = grouped(card)
+    groups, folded = grouped(card, known=view.verbose)
     yield Text.assemble(text(f"Scorecard {card.version}", "bold"), text("  " + " · ".join([card.repo, *context(card)])))
     yield Text()
     yield _verdict(card, headline(card))
@@ -44,6 +45,9 @@ def _parts(card: Scorecard, view: View) -> Parts:
     yield heading("Gates")
     yield columns((_gate(gate, card) for gate in card.gates), "<<<~")
     yield from _scores(card)
+    if lines := changes(card, view.previous):
+        yield heading("Changes")
+        yield columns(([text(since, "dim"), text(words)] for since, words in lines.items()), "<~")
     yield from _functions(card, view)
     yield from _findings(groups, view)
     if view.verbose:
@@ -105,7 +109,7 @@ def _functions(card: Scorecard, view: View) -> Parts:
     yield heading(
         "Riskiest functions", f"{len(rows):,} of {metrics.functions:,} · limit {card.crap.threshold:g}{covered}"
     )
-    names = [(row.symbol, f"{row.file}:{row.start_line}") for row in rows]
+    names = [(row.symbol, f"{row.file}:{row.start_line}" if row.file else "") for row in rows]
     yield function_table([_figures(row) for row in rows], names, ["CRAP", "CC", "Cover"], view)
 
 

@@ -22,6 +22,8 @@ class View(Struct, frozen=True, kw_only=True):
     verbose: bool = False
     width: int = 100
     color: bool = False
+    previous: Scorecard | None = None
+    """The run before. It is not part of the scorecard, which depends on the tree alone."""
 
     def rows(self, card: Scorecard) -> Sequence[Row]:
         return self.first([row for row in card.crap.worst if row.effective_crap >= self.minimum])
@@ -60,16 +62,20 @@ def place(finding: Finding) -> str:
     return f"{finding.file}:{finding.span.start_line}" if finding.file and finding.span else finding.file or ""
 
 
-def grouped(card: Scorecard) -> tuple[dict[str, list[Finding]], int]:
-    """Findings by rule, causes first; and how many CRAP findings were folded into `coverage.missing`."""
+def grouped(card: Scorecard, *, known: bool = False) -> tuple[dict[str, list[Finding]], int]:
+    """Findings by rule, causes first; and how many CRAP findings were folded into `coverage.missing`.
+
+    Those that the baseline knows are left out unless asked for.
+    """
+    wanted = [found for found in card.findings if known or not found.known]
     no_coverage = any(found.rule == "coverage.missing" for found in card.findings)
-    shown = [found for found in card.findings if not (no_coverage and _follows_from_no_coverage(found))]
+    shown = [found for found in wanted if not (no_coverage and _follows_from_no_coverage(found))]
     groups: dict[str, list[Finding]] = {}
     for found in sorted(shown, key=_rank):
         groups.setdefault(found.rule, []).append(found)
     for findings in groups.values():
-        findings.sort(key=lambda found: -found.evidence.get("crap", 0))
-    return groups, len(card.findings) - len(shown)
+        findings.sort(key=lambda found: (found.known, -found.evidence.get("crap", 0)))
+    return groups, len(wanted) - len(shown)
 
 
 def _rank(finding: Finding) -> int:

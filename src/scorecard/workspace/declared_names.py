@@ -9,6 +9,7 @@ from scorecard.text import decode
 
 _MODULE = re.compile(r"""^\s*module\b[\s(]*["`]?([^\s"`]+)""", re.MULTILINE)
 _PACKAGE = re.compile(r"^[ \t]*package[ \t]+(?!object\b)([\w.`]+)", re.MULTILINE)
+_PHP_NAMESPACE = re.compile(r"^(?:<\?php)?[ \t]*namespace[ \t]+([\w\\]+)", re.MULTILINE)
 
 
 def go_modules(root: Path, manifests: Iterable[str]) -> dict[str, list[Path]]:
@@ -24,6 +25,13 @@ def go_modules(root: Path, manifests: Iterable[str]) -> dict[str, list[Path]]:
 def declared_package(source: Path) -> str:
     """Scala may spread one package over several clauses."""
     return ".".join(_PACKAGE.findall(_text(source))).replace("`", "")
+
+
+def declared_namespace(source: Path) -> str:
+    """What comes before a class's name in its full name, in PHP and on the JVM."""
+    if source.suffix == ".php":
+        return "".join(f"{name}\\" for name in _PHP_NAMESPACE.findall(_text(source))[:1])
+    return f"{package}." if (package := declared_package(source)) else ""
 
 
 def _text(path: Path) -> str:

@@ -26,6 +26,10 @@ class Scope:
         elif paths is not None:
             self._files = frozenset(file for path in paths for file in _files_at(workspace, path))
 
+    @property
+    def is_whole(self) -> bool:
+        return self._files is None
+
     def holds(self, file: str) -> bool:
         return self._files is None or file in self._files
 
