@@ -8,6 +8,7 @@ import shutil
 import string
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,6 +85,14 @@ def py_project(extra=""):
 
 def last_name(symbol):
     return re.split(r"\.|::", symbol)[-1]
+
+
+def eventually(condition):
+    for _ in range(600):
+        if condition():
+            return True
+        time.sleep(0.1)
+    return False
 
 
 def alive(pid):

@@ -12,7 +12,7 @@ from pathlib import Path
 import docker
 import pytest
 
-from support import Tree, require, unavailable, wait_for
+from support import Tree, eventually, require, unavailable
 
 NO_NETWORKING = ["--bridge=none", "--iptables=false", "--ip6tables=false", "--ip-forward=false", "--ip-masq=false"]
 APT_SOURCES = Path("/etc/apt/sources.list.d/debian.sources")
@@ -27,7 +27,7 @@ def running_engine(folder):
     with (folder / "log").open("wb") as log:
         daemon = subprocess.Popen(argv, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
     try:
-        wait_for(lambda: daemon.poll() is not None or "API listen on" in (folder / "log").read_text())
+        assert eventually(lambda: daemon.poll() is not None or "API listen on" in (folder / "log").read_text())
         if daemon.poll() is not None:
             unavailable(f"the container engine does not start here: {(folder / 'log').read_text()[-500:]}")
         yield host

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from support import BIN, PYPROJECT, Result, Tree, commands, environment, py_function, token, wait_for
+from support import BIN, PYPROJECT, Result, Tree, commands, environment, eventually, py_function, token
 
 pytestmark = pytest.mark.xdist_group("engine")
 
@@ -37,7 +37,7 @@ def hanging_analysis(tree, env, *options):
     argv = [BIN / "sc", "analyze", *options]
     with subprocess.Popen(argv, cwd=tree.path, env=environment(**env), stdout=subprocess.PIPE, text=True) as process:
         try:
-            wait_for((tree.path / "started").exists)
+            assert eventually((tree.path / "started").exists)
             yield process
         finally:
             process.kill()
@@ -86,7 +86,9 @@ def test_a_subfolder_of_a_linked_worktree_and_its_scratch_copy_see_git_and_depen
 
 
 def test_only_named_variables_are_passed_and_output_is_masked(tree, bare):
-    tree.write(in_container('echo "$CI/$WANTED/$OTHER/$API_TOKEN/"; cat; exit 3', '[container]\nenv = ["WANTED", "API_TOKEN"]'))
+    tree.write(
+        in_container('echo "$CI/$WANTED/$OTHER/$API_TOKEN/"; cat; exit 3', '[container]\nenv = ["WANTED", "API_TOKEN"]')
+    )
     run = tree.analyze(**bare, WANTED="yes", OTHER="no", API_TOKEN=token(""))
     assert "true/yes//[masked]/" in run.found("test.failed")[0]["evidence"]["output"]
     assert [each["exit_code"] for each in run.card["runs"]] == [3]
@@ -109,7 +111,7 @@ def test_an_interruption_leaves_no_container(tree, bare, engine, number):
 def test_the_engine_removes_the_container_of_a_killed_run(tree, bare, engine, tmp_path):
     with hanging_analysis(tree, bare | {"TMPDIR": tmp_path}) as process:
         process.kill()
-        assert wait_for(lambda: not engine.containers(all=True))
+        assert eventually(lambda: not engine.containers(all=True))
 
 
 def test_a_container_that_vanishes_is_no_failed_test(tree, bare, engine):

@@ -1,21 +1,12 @@
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
-from support import BIN, alive, commands, environment
+from support import BIN, alive, commands, environment, eventually
 
 HANG = "trap '' TERM; sleep 120 & echo $! > pid.tmp; mv pid.tmp pid; wait"
-
-
-def eventually(condition):
-    for _ in range(600):
-        if condition():
-            return True
-        time.sleep(0.1)
-    return False
 
 
 def test_the_deadline_ends_the_whole_group_even_if_it_ignores_the_signal(tree):
