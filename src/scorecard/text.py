@@ -12,6 +12,11 @@ def decode(data: bytes) -> str:
     return text
 
 
+def valid_unicode(name: str) -> str:
+    """For a file name, whose bytes need not be UTF-8."""
+    return name if name.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", name)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

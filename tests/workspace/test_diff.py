@@ -45,6 +45,12 @@ def test_moving_a_statement_out_of_its_block_is_a_change(repo):
     assert repo.analyze("--diff").names == ["f"]
 
 
+def test_an_edit_to_a_nested_function_changes_that_row_alone(repo):
+    before = "function outer(xs) {\n  return xs.map(function inner(x) {\n    return x + 1;\n  });\n}\n"
+    repo.commit({"a.js": before}).write({"a.js": before.replace("+ 1", "+ 2")})
+    assert repo.analyze("--diff").names == ["inner"]
+
+
 def test_a_deletion_changes_a_row_but_does_not_make_it_new(repo):
     run = repo.branch({"old.py": LEGACY.replace("    if x == 3:\n        return 13\n", "")}).analyze("--diff", "main")
     assert (run.code, run.names, run.found("complexity.untested")) == (1, ["legacy"], [])

@@ -9,6 +9,7 @@ from scorecard.errors import ScorecardError
 from scorecard.facts import FileFacts
 from scorecard.model import ListedFile, ListedFunction, Listing
 from scorecard.syntax import parse_files
+from scorecard.text import valid_unicode
 from scorecard.workspace.files import open_workspace
 from scorecard.workspace.sources import Inventory, LeftOut, source_language
 
@@ -19,7 +20,7 @@ def list_functions(folder: Path, paths: Sequence[Path], config: Config, *, tests
     names = sorted({name for path in paths for name in _sources_at(folder, path, config, left_out, tests)})
     files = list(left_out.pick_files(parse_files(folder, names, outline=True), tests=tests))
     functions = tuple(
-        ListedFunction(row.symbol, facts.path, row.start_line, row.end_line, row.cc)
+        ListedFunction(row.symbol, valid_unicode(facts.path), row.start_line, row.end_line, row.cc)
         for facts in files
         for row in facts.functions
         if left_out.keeps(facts.path, row, tests=tests)
@@ -43,4 +44,4 @@ def _sources_at(folder: Path, path: Path, config: Config, left_out: LeftOut, tes
 
 
 def _listed(facts: FileFacts) -> ListedFile:
-    return ListedFile(facts.path, facts.language, facts.loc, facts.approximate, facts.skipped)
+    return ListedFile(valid_unicode(facts.path), facts.language, facts.loc, facts.approximate, facts.skipped)

@@ -29,6 +29,7 @@ class _Row:
     binding: Node | None
     decisions: list[tuple[int, str]] = field(default_factory=list)
     statements: list[Node] = field(default_factory=list)
+    nested: list["_Row"] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -109,6 +110,8 @@ class RowBuilder:
         parent = outer.row.index if outer.row else None
         row = _Row(len(self._rows), node, shape, outer.prefix + name, traits, parent, shape.body.start_byte, binding)
         self._rows.append(row)
+        if outer.row:
+            outer.row.nested.append(row)
         if shape.whole_file:
             self._scopes.append(_Scope(node.end_byte, "", traits, row))
         else:
@@ -131,6 +134,7 @@ class RowBuilder:
         body, first, last = row.shape.body, self._first_token(row), last_token(row.node)
         start_line = 1 if row.shape.whole_file else line(row.shape.name or first)
         heading = range(min(line(row.binding or first), start_line), start_line + 1)
+        statements = () if self._outline else self._statements(row)
         return Function(
             symbol=row.symbol,
             start_line=start_line,
@@ -140,13 +144,24 @@ class RowBuilder:
             body_start=self.start_of(body),
             end=self._position(last.end_point, last.end_byte),
             parent=row.parent,
-            statements=() if self._outline else self._statements(row),
-            digest="" if self._outline else _digest(self._source[first.start_byte : last.end_byte]),
+            statements=statements,
+            digest="" if self._outline else self._digest(row, first.start_byte, last.end_byte, statements),
             public="private" not in row.traits,
             test="test" in row.traits,
             ignored=not waived.isdisjoint(heading),
             conditional="conditional" in row.traits or any(body.start_byte in span for span in self._conditional),
         )
+
+    def _digest(self, row: _Row, start: int, end: int, statements: Sequence[Position]) -> str:
+        """Of the row's own words: an edit to a nested row changes that row alone. Baselines store these."""
+        from hashlib import blake2b
+
+        cuts = [start, *(at for inner in row.nested for at in (inner.body_start, inner.node.end_byte)), end]
+        words = b" ".join(self._source[low:high] for low, high in zip(cuts[::2], cuts[1::2], strict=True)).split()
+        if self._table.indented_blocks:
+            depths = sorted({column for _, column in statements})
+            words += [b"%d" % depths.index(column) for _, column in statements]
+        return blake2b(b" ".join(words), digest_size=8).hexdigest()
 
     def _first_token(self, row: _Row) -> Node:
         first = row.shape.first or row.node
@@ -164,12 +179,6 @@ class RowBuilder:
         if self._wide_columns:
             column = len(self._source[offset - column : offset].decode(errors="replace").encode("utf-16-le")) // 2
         return row + 1, column
-
-
-def _digest(code: bytes) -> str:
-    from hashlib import blake2b
-
-    return blake2b(b" ".join(code.split()), digest_size=8).hexdigest()
 
 
 def _name(shape: Shape, binding: Node | None) -> str:

@@ -65,6 +65,8 @@ class Table(Struct, frozen=True, kw_only=True):
     anonymous_rows: bool = False
     """An anonymous function is a row even inside another function."""
     utf16_columns: bool = False
+    indented_blocks: bool = False
+    """Moving a statement sideways changes what the code does."""
     preprocessor: bool = False
     """Has `#if` lines."""
     prepare: Callable[[bytes], bytes] = lambda source: source

@@ -8,6 +8,7 @@ from pathlib import Path
 from scorecard import config
 from scorecard.facts import FileFacts, Function
 from scorecard.languages import language_of, language_of_script
+from scorecard.text import valid_unicode
 from scorecard.workspace.files import Workspace, path_filter
 from scorecard.workspace.layout import Layout, Role
 
@@ -63,7 +64,7 @@ class LeftOut:
         self._names: dict[str, list[str]] = defaultdict(list)
 
     def add(self, reason: str, *names: str) -> None:
-        self._names[reason] += names
+        self._names[reason] += map(valid_unicode, names)
 
     def add_function(self, reason: str, path: str, function: Function) -> None:
         self.add(reason, f"{path}:{function.start_line} {function.symbol}")

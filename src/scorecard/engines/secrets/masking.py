@@ -13,6 +13,7 @@ from scorecard.engines.secrets.environment import secret_values
 from scorecard.engines.secrets.known import KnownValues
 from scorecard.engines.secrets.matching import find, matches
 from scorecard.engines.secrets.prefilter import formats_in
+from scorecard.text import valid_unicode
 
 MASK = "[masked]"
 T = TypeVar("T")
@@ -36,7 +37,7 @@ class Masker:
         return _cover(text, self._spans(text))
 
     def deep(self, value: T) -> T:
-        """Masks the strings in nested structs, collections and dicts. The argument is not changed."""
+        """Masks the strings in nested structs, collections and dicts, and makes each fit to be encoded."""
         strings = list(_strings([value]))
         starts = [0, *accumulate(len(string) + len(_SEPARATOR) for string in strings)]
         spans: dict[str, list[tuple[int, int]]] = {}
@@ -44,6 +45,7 @@ class Masker:
             index = bisect_right(starts, start) - 1
             spans.setdefault(strings[index], []).append((start - starts[index], end - starts[index]))
         masked = {string: _cover(string, found) for string, found in spans.items()}
+        masked |= {raw: valid_unicode(masked.get(raw, raw)) for raw in strings if valid_unicode(raw) != raw}
         return cast(T, _replaced(value, masked)) if masked else value
 
     def _spans(self, text: str) -> list[tuple[int, int]]:

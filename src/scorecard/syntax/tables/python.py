@@ -32,6 +32,7 @@ def _is_catch_all(case: Node) -> bool:
 
 PYTHON = Table(
     grammar="python",
+    indented_blocks=True,
     functions={"function_definition": named, "lambda": anonymous},
     scopes={"class_definition": field("name")},
     decisions={

@@ -54,6 +54,7 @@ def _is_private(node: Node, name: str) -> bool:
 
 SCALA = Table(
     grammar="scala",
+    indented_blocks=True,
     functions={"function_definition": named, "lambda_expression": _lambda, "case_block": _partial_function},
     scopes=dict.fromkeys(_TYPES, field("name")),
     decisions={
