@@ -1,7 +1,7 @@
 """Reads the events of `go test -json`."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -96,8 +96,7 @@ def _results(package: str, runs: dict[str, _Run], files: TestFiles) -> Iterator[
 def _leaves(runs: dict[str, _Run], files: TestFiles) -> Iterator[TestResult]:
     """A test that has subtests counts only if it failed and they did not."""
     failed = [name for name, run in runs.items() if run.state == "fail"]
-    parents = {parent for name in runs for parent in _parents(name)}
-    failed_below = {parent for name in failed for parent in _parents(name)}
+    parents, failed_below = _parents(runs), _parents(failed)
     for name, run in runs.items():
         if run.state == "fail" and name not in failed_below:
             yield files.failure(name, _with_crash(name, runs, failed))
@@ -122,5 +121,5 @@ def _with_crash(name: str, runs: dict[str, _Run], failed: list[str]) -> str:
     return runs[name].text + (above if panicked else "")
 
 
-def _parents(name: str) -> list[str]:
-    return [name[:index] for index, character in enumerate(name) if character == "/"]
+def _parents(names: Iterable[str]) -> set[str]:
+    return {name[:index] for name in names for index, character in enumerate(name) if character == "/"}

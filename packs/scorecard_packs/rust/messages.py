@@ -76,9 +76,11 @@ class Build:
         ]
         if self.succeeded:
             return Reading(diagnostics=_distinct(found))
-        said = "\n".join([self.stderr, *(error.message for error in found if not error.file)])
-        missing = next((missing for pattern, missing in _NOT_INSTALLED.items() if re.search(pattern, said)), None)
-        return Reading(diagnostics=_distinct(found) or self._cargo_errors(), instead=missing)
+        return Reading(diagnostics=_distinct(found) or self._cargo_errors(), instead=self._lacking(found))
+
+    def _lacking(self, errors: list[Diagnostic]) -> Missing | None:
+        said = "\n".join([self.stderr, *(error.message for error in errors if not error.file)])
+        return next((missing for pattern, missing in _NOT_INSTALLED.items() if re.search(pattern, said)), None)
 
     def _cargo_errors(self) -> list[Diagnostic]:
         """Cargo's own, such as a faulty manifest or a failed build script, are text only."""
