@@ -83,7 +83,7 @@ def stage_items(subject: Subject, tools: Tools, pack: Pack) -> Iterator[Item]:
     scored = subject.inventory.paths(Role.SHIPPED, pack.languages) if config.runs("coverage") else []
     optional: State = "required" if config.gates.missing_tools == "strict" else "absent"
     for engine in COMMAND_KEYS:
-        step, runner = tools.place(pack, engine, scored)
+        step, runner, _ = tools.place(pack, engine, scored)
         if isinstance(step, Nothing):
             yield Item(engine, "idle", step.reason)
         elif isinstance(step, Missing):

@@ -17,6 +17,8 @@ Planner = Callable[[Runner], Plan]
 class Placed(NamedTuple):
     step: Step | Missing | Nothing
     runner: Runner
+    unmeasured: "Placed | None" = None
+    """The host's own way to run tests that were moved only for their coverage."""
 
 
 class Standby:
@@ -45,18 +47,23 @@ class Standby:
 
 def place(planner: Planner, host: Runner, standby: Standby | None, may_move: Callable[[], bool]) -> Placed:
     """`may_move` says whether tests that the host can run, but not measure, are better run in the container."""
-    here = choose_step(planner(host), host)
-    lack = _lack(here)
-    if standby is None or lack is None or (isinstance(here, Step) and not may_move()):
-        return Placed(here, host)
+    here = Placed(choose_step(planner(host), host), host)
+    if standby is None or not _lack(here.step) or (isinstance(here.step, Step) and not may_move()):
+        return here
     container = standby.get()
     if isinstance(container, str):
-        return Placed(_with_note(here, lack, f"The tools container cannot stand in: {container}"), host)
-    there = choose_step(planner(container), container)
-    if isinstance(there, Step) and (isinstance(here, Missing) or _lack(there) is None):
-        return Placed(there, container)
-    obstacle = _lack(there)
-    return Placed(_with_note(here, lack, f"In the tools container, {obstacle.reason}.") if obstacle else here, host)
+        return _with_note(here, f"The tools container cannot stand in: {container}")
+    return _better(here, Placed(choose_step(planner(container), container), container))
+
+
+def _better(here: Placed, there: Placed) -> Placed:
+    if isinstance(there.step, Step) and isinstance(here.step, Missing):
+        return there
+    if obstacle := _lack(there.step):
+        return _with_note(here, f"In the tools container, {obstacle.reason}.")
+    if isinstance(there.step, Nothing):
+        return here
+    return there._replace(unmeasured=_with_note(here, "The tests fail in the tools container."))
 
 
 def choose_step(plan: Plan, runner: Runner) -> Step | Missing | Nothing:
@@ -78,9 +85,10 @@ def _lack(choice: Step | Missing | Nothing) -> Missing | None:
     return lack if isinstance(lack, Missing) else None
 
 
-def _with_note(choice: Step | Missing | Nothing, lack: Missing, note: str) -> Step | Missing | Nothing:
+def _with_note(placed: Placed, note: str) -> Placed:
     """Only a missing tool gets the note: no container would supply, say, a project's own dependencies."""
+    lack = _lack(placed.step)
     if not isinstance(lack, MissingTool):
-        return choice
+        return placed
     noted = replace(lack, fix=f"{lack.fix} ({note})")
-    return replace(choice, coverage=noted) if isinstance(choice, Step) else noted
+    return placed._replace(step=replace(placed.step, coverage=noted) if isinstance(placed.step, Step) else noted)

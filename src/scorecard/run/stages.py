@@ -9,6 +9,7 @@ from scorecard.pack import Missing, Nothing, Step
 from scorecard.progress import Progress
 from scorecard.run.custom import ANY_FOLDER
 from scorecard.run.placement import Placed
+from scorecard.run.runner import Runner
 from scorecard.run.step import OUT_OF_TIME, Blocked, Outcome, StepRun
 from scorecard.run.stop import Stop
 
@@ -42,7 +43,7 @@ def run_stages(placers: Mapping[str, Callable[[], Placed]], stop: Stop, progress
 def _run(stage: _Stage, earlier: Sequence[_Stage], progress: Progress) -> Outcome:
     step: Step | Missing | Nothing = Nothing("")
     try:
-        step, runner = stage.place()
+        step, runner, unmeasured = stage.place()
     finally:
         stage.build_folder.set_result(step.build_folder if isinstance(step, Step) else None)
     if not isinstance(step, Step):
@@ -50,6 +51,27 @@ def _run(stage: _Stage, earlier: Sequence[_Stage], progress: Progress) -> Outcom
     for other in earlier:
         if _must_wait(step.build_folder, other) and other.outcome.result().found_problems and other.engine == "compile":
             return Outcome(Blocked())
+    outcome = _carry_out(stage, step, runner, progress)
+    if unmeasured and (outcome.instead or outcome.found_problems) and not stage.stop.reason:
+        return _second_opinion(stage, outcome, unmeasured, progress)
+    return outcome
+
+
+def _second_opinion(stage: _Stage, moved: Outcome, host: Placed, progress: Progress) -> Outcome:
+    """The container may lack something that the tests use. Moving them for their coverage must not fail them."""
+    assert isinstance(host.step, Step)
+    outcome = _carry_out(stage, host.step, host.runner, progress)
+    outcome.runs[:0] = moved.runs
+    if not moved.instead and outcome.found_problems and _failures(outcome) == _failures(moved):
+        outcome.coverage, outcome.no_coverage = moved.coverage, moved.no_coverage
+    return outcome
+
+
+def _failures(outcome: Outcome) -> set[str]:
+    return {test.name for test in outcome.tests if test.outcome == "failed"}
+
+
+def _carry_out(stage: _Stage, step: Step, runner: Runner, progress: Progress) -> Outcome:
     tools = ", ".join(tool.name for tool in step.tools)
     where = " in the container" if runner.name == "container" else ""
     with progress(stage.engine + (f" ({tools})" if tools else "") + where):
