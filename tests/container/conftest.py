@@ -55,7 +55,7 @@ def docker_host(pytestconfig):
     # Not under pytest's folder, whose path is too long for a socket.
     with tempfile.TemporaryDirectory(prefix="sc-engine-") as folder, running_engine(Path(folder)) as host:
         with docker.APIClient(host, timeout=600) as api:
-            api.import_image_from_file(debian_13(pytestconfig.cache.mkdir("container")), repository="test-base")
+            api.import_image_from_file(str(debian_13(pytestconfig.cache.mkdir("container"))), repository="test-base")
         options = ["--base", "test-base", "--toolchains", "bash", "--network", "host"]
         built = Tree(Path(folder) / "work").sc("image", "build", *options, DOCKER_HOST=host)
         assert (built.code, built.out) == (0, "Built scorecard-tools.\n"), built.err

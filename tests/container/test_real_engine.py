@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from support import BIN, PYPROJECT, Result, Tree, commands, environment, eventually, py_function, token
+from support import BIN, PYPROJECT, Result, Tree, commands, environment, eventually, py_function, require, token
 
 pytestmark = pytest.mark.xdist_group("engine")
 
@@ -140,3 +140,19 @@ def test_a_failed_build_names_the_cause(tree, bare):
     assert run.code == 2
     assert "cobol is not a toolchain" in run.err
     assert "sc: unbuilt was not built" in run.err
+
+
+def test_tests_that_moved_for_coverage_and_fail_only_there_are_judged_on_the_host(tree, bare, tmp_path):
+    require("bats")
+    (tmp_path / "bin/only-here").symlink_to(shutil.which("true"))
+    env = bare | {"PATH": f"{bare['PATH']}:{environment()['PATH']}"}
+    (tmp_path / "bin/kcov").symlink_to(shutil.which("false"))  # hides any that this machine has
+    run = tree.commit(BASH).analyze("--skip", "lint", **env)
+    assert (runners(run), run.row("tested")["coverage"]) == ({"compile": "host", "tests": "container"}, 1)
+
+    run = tree.write({"test/more.bats": '@test "more" {\n  only-here\n}\n'}).analyze("--skip", "lint", **env)
+    assert (run.status("tests"), run.row("tested")["coverage"]) == (["pass"], None)
+    assert "The tests fail in the tools container." in run.found("engine.unavailable")[0]["suggested_action"]
+
+    run = tree.write({"test/more.bats": '@test "more" {\n  false\n}\n'}).analyze("--skip", "lint", **env)
+    assert (len(run.found("test.failed")), run.row("tested")["coverage"]) == (1, 1)
