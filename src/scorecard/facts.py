@@ -57,6 +57,18 @@ class Comment(Struct, frozen=True):
     """With its markers. A block comment is one, at its first line."""
 
 
+class Import(Struct, frozen=True):
+    line: int
+    module: str
+    """As written, without quotes. Ruby's `require_relative` and PHP's `__DIR__` give a path that starts with a dot.
+    Rust and PHP give one whole path for each name used, also where code spells out a path without a `use`."""
+    names: tuple[str, ...] = ()
+    """What is taken from the module, where that may be a module too; or `*`."""
+    optional: bool = False
+    """The code allows for its absence, or reaches it only on some platforms."""
+    typing_only: bool = False
+
+
 class FileFacts(Struct, frozen=True, kw_only=True):
     path: str
     language: str
@@ -75,3 +87,6 @@ class FileFacts(Struct, frozen=True, kw_only=True):
 
     # Each field below is empty unless the caller wants it; see `scorecard.syntax.extractors`.
     comments: tuple[Comment, ...] = ()
+    imports: tuple[Import, ...] = ()
+    namespaces: tuple[str, ...] = ()
+    """Its package or namespace; TypeScript's `declare module` names; Rust's modules and aliases."""
