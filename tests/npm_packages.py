@@ -13,6 +13,7 @@ from support import unavailable
 PINNED = {
     "@biomejs/biome": "2.6.12",
     "eslint": "9.39.5",
+    "happy-dom": "21.0.4",
     "jest": "29.7.0",
     "mocha": "11.8.0",
     "tsx": "4.23.18",

@@ -74,7 +74,8 @@ def assert_one_failure(run, tree):
 
 def test_vitest_with_no_coverage_package(project):
     settings = {"include": ["lib/**"], "exclude": ["src/*.{gen,stub}.ts"], "thresholds": {"lines": 100}}
-    config = f"export default {json.dumps({'test': {'coverage': settings}})};\n"
+    options = {"coverage": settings, "environment": "happy-dom", "server": {"deps": {"inline": True}}}
+    config = f"export default {json.dumps({'test': options})};\n"
     files = {"vitest.config.mjs": config, "src/a.stub.ts": "export function omitted() {\n  return 1;\n}\n"}
     tree = project({"test": "vitest watch --coverage -u"}, typescript_files("import { test } from 'vitest';") | files)
     run = tree.analyze()

@@ -24,12 +24,17 @@ def plan_compile(project: Project) -> Plan:
     if scripts := [name for name in project.sources if name.endswith((".js", ".mjs", ".cjs"))]:
         argv = ["node", "--experimental-vm-modules", "--no-warnings", str(package.helper("check-syntax.cjs"))]
         commands.append(replace(package.command(argv, _read_syntax), files=scripts, files_per_run=2000))
-    typed = any(name.endswith(TYPESCRIPT_FILES) and not name.endswith(".d.ts") for name in project.sources)
-    if project.has("tsconfig.json") and (typed or "typescript" in package.dependencies):
+    if _uses_typescript(package):
         if missing := package.lacks("tsc", "typescript"):
             return missing
         commands += _type_checks(package)
     return [Step([NODE], commands)] if commands else Nothing("no plain JavaScript and no tsconfig.json")
+
+
+def _uses_typescript(package: Package) -> bool:
+    """A JavaScript project may keep a tsconfig.json only for its editors."""
+    typed = any(name.endswith(TYPESCRIPT_FILES) and not name.endswith(".d.ts") for name in package.project.sources)
+    return package.project.has("tsconfig.json") and (typed or "typescript" in package.dependencies)
 
 
 def _read_syntax(output: Output) -> Reading:

@@ -16,6 +16,8 @@ from scorecard_packs.node.package import Package
 from scorecard_packs.node.pragmas import ignored_lines, ignores_file
 from scorecard_packs.node.runners import strings, tool_settings
 
+_BUILT = re.compile(r"[^.].*\.[cm]?js")
+
 
 class _Scope(Struct):
     """What Jest or Vitest was configured to leave out."""
@@ -28,11 +30,7 @@ class _Scope(Struct):
 def collect_coverage(package: Package, omitted_globs: Sequence[str], sees_every_load: bool) -> list[FileCoverage]:
     project = package.project
     measured, untraced, built = _measured(project)
-    if measured.keys().isdisjoint(project.sources) and (built or untraced.intersection(project.sources)):
-        example = min(built or untraced.intersection(project.sources))
-        raise ReportError(f"the tests ran built code ({example}) that has no current source map; turn source maps on")
-    if measured.keys().isdisjoint(project.files):
-        raise ReportError("the test run measured none of the project's files")
+    _require_some(project, set(measured), built or untraced.intersection(project.sources))
     is_omitted = _omit_rule(package, omitted_globs)
     records = []
     for file in project.scored:
@@ -48,6 +46,14 @@ def collect_coverage(package: Package, omitted_globs: Sequence[str], sees_every_
             record.excluded_lines = ignored_lines(text)
             records.append(record)
     return records
+
+
+def _require_some(project: Project, measured: set[str], unmapped: set[str]) -> None:
+    """Measuring nothing is not the same as finding that nothing ran."""
+    if unmapped and measured.isdisjoint(project.sources):
+        raise ReportError(f"the tests ran built code that has no current source map ({min(unmapped)})")
+    if measured.isdisjoint(project.files):
+        raise ReportError("the test run measured none of the project's files")
 
 
 def _measured(project: Project) -> tuple[dict[str, list[FileCoverage]], set[str], set[str]]:
@@ -67,8 +73,7 @@ def _measured(project: Project) -> tuple[dict[str, list[FileCoverage]], set[str]
         measured.setdefault(record.path, []).append(record)
     untraced = set(map(relative, native.untraced))
     unknown = {*measured, *untraced} - {*project.files, *map(relative, native.mapped)}
-    built = {path for path in unknown if path.endswith((".js", ".cjs", ".mjs")) and not path.startswith(".")}
-    return measured, untraced, built
+    return measured, untraced, {path for path in unknown if _BUILT.fullmatch(path) and project.has(path)}
 
 
 def _complete_reports(folder: Path) -> Iterator[bytes]:

@@ -48,9 +48,7 @@ def plan_lint(project: Project) -> Plan:
     linters = _Linters(package)
     unfolder = Unfolder(package, linters.edit)
     parts = [unfolder.script("lint")] if "lint" in package.scripts else []
-    # The test stage leaves linters out, so any that only the `test` script names run here.
-    others = [call for call in _in_test_script(package) if call not in linters.calls]
-    lines = list(map(str, others)) if others or linters.calls else _configured(package)
+    lines = _further_lines(package, linters.calls)
     parts += [unfolder.line(line, []) for line in lines]
     if not linters.calls:
         return Nothing("no lint script, and no ESLint or Biome configuration")
@@ -68,6 +66,12 @@ def linter_installs(project: Project) -> list[Install]:
     if name in package.dependencies and _configured(package):
         return []
     return [Install(name, package.adding(name), {} if _configured(package) else {"biome.json": "{}\n"})]
+
+
+def _further_lines(package: Package, planned: Sequence[Call]) -> list[str]:
+    """The test stage leaves linters out, so any that only the `test` script names run here."""
+    others = [str(call) for call in _in_test_script(package) if call not in planned]
+    return others if others or planned else _configured(package)
 
 
 def _in_test_script(package: Package) -> list[Call]:

@@ -93,7 +93,9 @@ class Package:
 
     def helper(self, name: str) -> Path:
         """Puts one of the pack's scripts where the command can read it, in a container too."""
-        return Path(shutil.copy(Path(__file__).parent / "helpers" / name, self.project.out))
+        folder = self.project.out / "node_modules"  # Vite refuses files outside the project, unless they are packages
+        folder.mkdir(exist_ok=True)
+        return Path(shutil.copy(Path(__file__).parent / "helpers" / name, folder))
 
     def command(self, argv: list[str], read: Callable[[Output], Reading], found: tuple[int, ...] = (1,)) -> Command:
         """Runs `argv`, which starts with `node` or with a program that the project installed."""

@@ -51,13 +51,15 @@ def read_results(project: Project, reporting: bool, output: Output) -> Reading:
     if any(test.outcome != "skipped" for test in tests):
         files = set(project.files)
         return Reading(tests=[_explained(test, project.root, files) for test in tests])
-    if any(_NO_TESTS.match(without_colour(line)) for line in output.lines()):
-        return Reading(instead=Nothing("the test script found no tests"))
-    if output.exit_code == 0 and (reports or tests):
+    if _ran_nothing(output, reported=bool(reports or tests)):
         return Reading(instead=Nothing("every test is skipped" if tests else "the test script found no tests"))
     if reporting and not reports:
         raise ReportError("the test runner ended before it reported any result")
     return Reading()
+
+
+def _ran_nothing(output: Output, reported: bool) -> bool:
+    return (reported and output.exit_code == 0) or any(_NO_TESTS.match(without_colour(line)) for line in output.lines())
 
 
 def _read_report(report: Path) -> list[TestResult]:

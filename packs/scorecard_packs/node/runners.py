@@ -54,7 +54,7 @@ class Runners:
         if any(map(self._prepares, scripts)):
             return call
         self.found.append(call.name)
-        return call if call.name in _TYPE_TESTS else self._under_v8(_plain(call))
+        return call if call.name in _TYPE_TESTS else self._under_v8(_plain(call, self.package))
 
     def _prepares(self, script: str) -> bool:
         hook = re.fullmatch("(?:pre|post)(.+)", script)
@@ -155,11 +155,14 @@ class Runners:
         return [*configured, *option_values(call.coverage_args, "-i", "--require")]
 
 
-def _plain(call: Call) -> Call:
+def _plain(call: Call, package: Package) -> Call:
     """Any other runner: no watching and no thresholds, and TAP where it is on offer."""
     call = call.without("--watch|--coverage|--check-coverage|--100")
     if call.name == "ava":
         return call.without("-w|-u|-t|--tap|-v|--verbose").adding("--tap")
+    if call.name == "tap":  # it fails on anything short of full coverage
+        modern = package.installed("tap/dist/esm")
+        return call.adding(*(["--disable-coverage", "--allow-empty-coverage"] if modern else ["--no-coverage"]))
     return call
 
 

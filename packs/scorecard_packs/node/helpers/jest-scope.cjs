@@ -12,7 +12,7 @@ module.exports = class {
   onRunComplete(contexts) {
     [...contexts].forEach(({ config }, index) => {
       const scope = { root: config.rootDir, globs: this.globs, patterns: config.coveragePathIgnorePatterns };
-      fs.writeFileSync(path.join(__dirname, `scope-${process.pid}-${index}.json`), JSON.stringify(scope));
+      fs.writeFileSync(path.join(__dirname, "..", `scope-${process.pid}-${index}.json`), JSON.stringify(scope));
     });
   }
 };

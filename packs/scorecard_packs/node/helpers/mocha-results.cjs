@@ -3,10 +3,8 @@ const { writeFileSync } = require("fs");
 
 const destination = process.env.SC_RESULTS;
 
-function result(test, outcome, error) {
+function result(test, outcome, output) {
   const file = test.file || (test.parent || {}).file;
-  const output = error ? String(error.stack || error.message) : "";
-  if (error) console.error(output);
   return `${JSON.stringify({ name: test.fullTitle(), outcome, file, output })}\n`;
 }
 
@@ -14,7 +12,11 @@ module.exports = function (runner) {
   const lines = [];
   runner.on("pass", (test) => lines.push(result(test, "passed")));
   runner.on("pending", (test) => lines.push(result(test, "skipped")));
-  runner.on("fail", (test, error) => lines.push(result(test, "failed", error)));
+  runner.on("fail", (test, error) => {
+    const output = String(error.stack || error.message);
+    console.error(output);
+    lines.push(result(test, "failed", output));
+  });
   // A test that calls process.exit() leaves no report, and so cannot pass for a finished run.
   runner.on("end", () => writeFileSync(destination, lines.join("")));
 };

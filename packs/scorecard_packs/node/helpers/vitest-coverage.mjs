@@ -53,7 +53,9 @@ function getProvider() {
   let reports = 0;
   return {
     name: "scorecard",
-    initialize({ config }) {
+    initialize({ config, projects }) {
+      // A project that inlines its packages loads this file through Vite, which must be allowed to read it.
+      projects.forEach((project) => (project.vite ?? project.server).config.server.fs.allow.push(out));
       options = config.coverage;
       mkdirSync(folder, { recursive: true });
       const scope = { root: config.root, globs: options.exclude };

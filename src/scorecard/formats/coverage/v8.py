@@ -26,6 +26,8 @@ from scorecard.text import decode
 Span = tuple[int, int]
 Marks = list[tuple[Position, bool]]
 
+_FOREIGN = re.compile(r"node_modules/|\0|%00")
+"""Dependencies, and a bundler's virtual modules."""
 _BUNDLER_SCHEME = re.compile(r"^webpack://[^/]*/")
 _STRIPPED_TYPES_SUFFIX = "\n\n//# sourceURL="
 
@@ -106,7 +108,7 @@ def _runs_by_script(reports: Iterable[bytes]) -> dict[tuple[str, bytes], _Runs]:
     for data in reports:
         report = msgspec.json.decode(data, type=_Report)
         for script in report.result:
-            if script.url.startswith(("file:", "/")) and "/node_modules/" not in script.url:
+            if script.url.startswith(("file:", "/")) and not _FOREIGN.search(script.url):
                 functions = msgspec.json.decode(script.functions, type=list[_Function])
                 ranges = [part for function in functions for part in function.ranges]
                 runs = scripts[script.url, bytes(report.source_map_cache.get(script.url, b"{}"))]
@@ -164,7 +166,7 @@ def _through_map(
             offsets[source][place] = starts[line - 1] + column
     contents = dict(enumerate(source_map.contents or ()))
     for index, name in enumerate(source_map.sources):
-        if name and index in offsets and "node_modules/" not in name:
+        if name and index in offsets and not _FOREIGN.search(name):
             yield _source_path(name, script), contents.get(index), _by_line(offsets[index], ran)
 
 
