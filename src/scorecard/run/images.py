@@ -33,13 +33,13 @@ class Build(Struct, frozen=True, kw_only=True):
 
 def build_image(build: Build) -> Iterator[str]:
     """Yields the engine's log as it comes."""
-    context = _context(build)
+    context = build_context(build)
     arguments = {"BASE": build.base, "TOOLCHAINS": build.toolchains}
     with connect() as api, requests_to(f"build {build.tag}"):
         if build.ci and not build.base:
             inspect_image(api, TOOLS_IMAGE)  # or the engine would look for that name in a public registry
         for event in api.build(
-            fileobj=_archive(context),
+            fileobj=context,
             custom_context=True,
             tag=build.tag,
             buildargs={name: value for name, value in arguments.items() if value},
@@ -56,12 +56,12 @@ def build_image(build: Build) -> Iterator[str]:
             yield event.get("stream", "")
 
 
-def _context(build: Build) -> dict[str, bytes]:
+def build_context(build: Build) -> io.BytesIO:
     files = {"ca-bundle.crt": _certificates(build.ca_bundle)} if build.ca_bundle else {}
     if build.ci:
         name, wheel = _own_wheel()
-        return files | {"Dockerfile": bundled.read("docker/Dockerfile.ci"), name: wheel}
-    return files | {name: bundled.read(f"docker/{name}") for name in ("Dockerfile", "install-toolchains")}
+        return _archive(files | {"Dockerfile": bundled.read("docker/Dockerfile.ci"), name: wheel})
+    return _archive(files | {name: bundled.read(f"docker/{name}") for name in ("Dockerfile", "install-toolchains")})
 
 
 def _certificates(bundle: Path) -> bytes:
