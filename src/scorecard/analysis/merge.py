@@ -1,0 +1,164 @@
+"""Joins the scorecards of sub-projects or of mutation shards into the one that a single run would give."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from scorecard import scoring
+from scorecard.analysis.assemble import riskiest_first
+from scorecard.analysis.identify import identified, in_report_order
+from scorecard.model import (
+    BaselineState,
+    Finding,
+    Gate,
+    Metrics,
+    Mutation,
+    ProjectResult,
+    Ratings,
+    Scorecard,
+    TestCounts,
+    Verdict,
+)
+from scorecard.rules import DIMENSIONS, ENGINES, GATES
+
+T = TypeVar("T")
+
+_VERDICTS: tuple[Verdict, ...] = ("pass", "fail", "error")
+_STATUSES = ("skipped", "pass", "unavailable", "fail")
+"""Mildest first. A project with nothing to check does not hide that the others passed."""
+
+
+def seen_from_root(card: Scorecard, name: str, path: str) -> Scorecard:
+    """A project's scorecard as one of the whole repository, with that project alone in it."""
+    prefix = "" if path == "." else f"{path}/"
+    project = ProjectResult(name, path, card.pack or "", card.verdict, card.gates, card.scores, card.metrics)
+    findings = (replace(f, file=f.file and prefix + f.file, project=path) for f in card.findings)
+    rows = tuple(replace(row, file=prefix + row.file) for row in card.crap.worst)
+    return replace(
+        card,
+        gates=tuple(replace(gate, reason=gate.reason and f"{name}: {gate.reason}") for gate in card.gates),
+        crap=replace(card.crap, worst=rows),
+        findings=identified(findings),
+        runs=tuple(replace(run, project=path) for run in card.runs),
+        left_out={reason: tuple(prefix + item for item in names) for reason, names in card.left_out.items()},
+        projects=(project,),
+    )
+
+
+def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
+    found = [finding for card in cards for finding in card.findings]
+    findings = in_report_order(max(same, key=_weight) for same in _grouped(found, lambda finding: finding.id))
+    rows = _grouped((row for card in cards for row in card.crap.worst), lambda r: replace(r, effective_crap=0, band="low"))
+    projects = [_project(same, findings) for same in _grouped((p for c in cards for p in c.projects), lambda p: p.path)]
+    metrics = _total([project.metrics for project in projects]) if projects else _shared([c.metrics for c in cards], findings)
+    by_project = _grouped(findings, lambda finding: finding.project) or [[]]
+    ran = {engine for card in cards for engine in card.engines_run}
+    return replace(
+        cards[0],
+        pack=",".join(sorted({name for card in cards for name in (card.pack or "").split(",")} - {""})) or None,
+        verdict=max((card.verdict for card in cards), key=_VERDICTS.index),
+        gates=_gates(gate for card in cards for gate in card.gates),
+        scores={name: min(scoring.scores(own)[name] for own in by_project) for name in DIMENSIONS},
+        ratings=_ratings(by_project, {p.path: p.metrics.loc for p in projects}, metrics.loc, minutes_per_line),
+        metrics=metrics,
+        crap=replace(cards[0].crap, worst=riskiest_first([max(same, key=lambda r: r.effective_crap) for same in rows])),
+        mutation=_mutation([card.mutation for card in cards]),
+        findings=findings,
+        engines_run=tuple(engine for engine in ENGINES if engine in ran),
+        engines_skipped=tuple(engine for engine in ENGINES if engine not in ran),
+        duration_ms=max(card.duration_ms for card in cards),
+        runs=tuple(run for card in cards for run in card.runs),
+        baseline=_baseline(cards, findings),
+        left_out=_left_out(cards),
+        projects=tuple(sorted(projects, key=lambda project: project.path)),
+        part=None,
+    )
+
+
+def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return list(groups.values())
+
+
+def _weight(finding: Finding) -> tuple[bool, float]:
+    """Of one finding as several shards saw it: only the shard with the survivor raised its CRAP."""
+    return not finding.known, finding.evidence.get("crap", 0)
+
+
+def _gates(gates: Iterable[Gate]) -> tuple[Gate, ...]:
+    worst = [_worst_gate(same) for same in _grouped(gates, lambda gate: gate.id)]
+    return tuple(sorted(worst, key=lambda gate: list(GATES).index(gate.id)))
+
+
+def _worst_gate(same: Sequence[Gate]) -> Gate:
+    worst = max(same, key=lambda gate: (_STATUSES.index(gate.status), gate.enforced))
+    reasons = list(dict.fromkeys(gate.reason for gate in same if gate.status == worst.status and gate.reason))
+    causes = {reason.partition(": ")[2] or reason for reason in reasons}
+    if len(reasons) > 1 and len(causes) == 1 and worst.status == "skipped":
+        return replace(worst, reason=causes.pop())
+    others = [f"and {len(reasons) - 3} more"] * (len(reasons) > 3)
+    return replace(worst, reason="; ".join(reasons[:3] + others) or None)
+
+
+def _project(shards: Sequence[ProjectResult], findings: Sequence[Finding]) -> ProjectResult:
+    if len(shards) == 1:
+        return shards[0]
+    own = [finding for finding in findings if finding.project == shards[0].path]
+    return replace(
+        shards[0],
+        verdict=max((shard.verdict for shard in shards), key=_VERDICTS.index),
+        gates=_gates(gate for shard in shards for gate in shard.gates),
+        scores=scoring.scores(own),
+        metrics=_shared([shard.metrics for shard in shards], own),
+    )
+
+
+def _shared(shards: Sequence[Metrics], findings: Sequence[Finding]) -> Metrics:
+    """Shards measure the same code, and differ only in which rows have survivors."""
+    over = sum(finding.rule == "crap.over_threshold" for finding in findings)
+    return replace(
+        shards[0],
+        crap_max=max(shard.crap_max for shard in shards),
+        crap_over_threshold=max(over, *(shard.crap_over_threshold for shard in shards)),
+    )
+
+
+def _total(parts: Sequence[Metrics]) -> Metrics:
+    names = ("files", "loc", "functions", "lines_covered", "lines_executable", "crap_over_threshold")
+    sums = {name: sum(getattr(part, name) for part in parts) for name in names}
+    tests = (sum(getattr(part.tests, name) for part in parts) for name in TestCounts.__struct_fields__)
+    return Metrics(
+        **sums,
+        coverage=round(sums["lines_covered"] / sums["lines_executable"], 4) if sums["lines_executable"] else None,
+        crap_max=max(part.crap_max for part in parts),
+        tests=TestCounts(*tests),
+    )
+
+
+def _ratings(by_project: Sequence[Sequence[Finding]], locs: dict[str, int], loc: int, minutes: float) -> Ratings:
+    """The worst of each rating among the projects."""
+    rated = [scoring.ratings(own, locs.get(own[0].project or "", loc) if own else loc, minutes) for own in by_project]
+    return Ratings(**{name: max(getattr(one, name) for one in rated) for name in Ratings.__struct_fields__})
+
+
+def _mutation(parts: Sequence[Mutation]) -> Mutation:
+    counts = [name for name in Mutation.__struct_fields__ if name not in ("status", "score")]
+    sums = {name: sum(getattr(part, name) for part in parts) for name in counts}
+    judged = sums["killed"] + sums["survived"]
+    status = max((part.status for part in parts), key=("skipped", "ran", "partial").index)
+    return Mutation(status=status, score=round(sums["killed"] / judged, 4) if judged else None, **sums)
+
+
+def _baseline(cards: Sequence[Scorecard], findings: Sequence[Finding]) -> BaselineState | None:
+    from scorecard.engines.ratchet import standing
+
+    return standing(findings, None) if any(card.baseline for card in cards) else None
+
+
+def _left_out(cards: Sequence[Scorecard]) -> dict[str, tuple[str, ...]]:
+    reasons = sorted({reason for card in cards for reason in card.left_out})
+    return {r: tuple(sorted({name for card in cards for name in card.left_out.get(r, ())})) for r in reasons}
