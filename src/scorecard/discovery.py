@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from scorecard import registry
 from scorecard.config import FILE_NAME, Config, Table, read_table
-from scorecard.errors import ScorecardError
+from scorecard.errors import ScorecardError, unknown
 from scorecard.inheritance import inherited_config
 from scorecard.pack import Folder, Members, Pack
 from scorecard.workspace.files import Workspace, path_filter
@@ -56,8 +56,6 @@ def find_units(workspace: Workspace, config: Config, flags: Table, *, always_spl
 
 
 def pick_unit(units: Sequence[Unit], wanted: str) -> Unit:
-    from scorecard.errors import unknown
-
     projects = [unit for unit in units if unit.packs]
     path = posixpath.normpath(wanted.replace("\\", "/"))
     matches = [unit for unit in projects if unit.path == path] or [unit for unit in projects if unit.name == path]
@@ -85,7 +83,9 @@ class _Finder:
     def units(self, path: str, workspace: Workspace, config: Config) -> Iterator[Unit]:
         folder = Folder(workspace.root, workspace.files)
         with naming(path):
-            members = {p.name: p.members(folder) for p in registry.marked(workspace.root, self._installed.values())}
+            members = {
+                p.name: p.members(folder) for p in registry.marked_packs(workspace.root, self._installed.values())
+            }
         nested: dict[str, list[Unit]] = {}
         for child in self._children(workspace, config, members, conventional=path == "."):
             below = workspace.below(child)
@@ -108,9 +108,15 @@ class _Finder:
         busy = [name for name, kind in members.items() if self._has_work(name, kind, inventory, workspace)]
         if len(busy) > 1:
             busy = [registry.detect_pack(workspace.root, inventory, self._installed).name]
-        if not busy and (config.commands.compile or config.commands.test or config.commands.lint):
-            busy = ["command"]
-        return Unit(path, workspace, config, [self._installed[name] for name in busy], delegated)
+        packs = [self._installed[name] for name in busy] or self._unmarked(workspace, inventory, config)
+        return Unit(path, workspace, config, packs, delegated)
+
+    def _unmarked(self, workspace: Workspace, inventory: Inventory, config: Config) -> list[Pack]:
+        """Hints do not count here: a few shell scripts beside the projects do not make another project."""
+        if weak := registry.weakly_marked(workspace.root, inventory, self._installed.values(), ()):
+            return weak
+        has_commands = config.commands.compile or config.commands.test or config.commands.lint
+        return [pack for pack in self._installed.values() if has_commands and pack.catch_all]
 
     def _has_work(self, name: str, members: Members, inventory: Inventory, workspace: Workspace) -> bool:
         """A workspace's root may have no code of its own, and still test or lint its members'."""

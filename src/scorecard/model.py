@@ -39,6 +39,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     message: str
     suggested_action: str
     evidence: dict[str, Any]
+    project: str | None = None
+    """In a monorepo, the path of the project that reported it."""
     fingerprint: str = ""
     """A hash of what it is about and not of where, so it stays the same when the code is moved."""
     known: bool = False
@@ -132,6 +134,26 @@ class Run(Struct, frozen=True, kw_only=True):
     exit_code: int | None
     """None when it was stopped."""
     duration_ms: int
+    project: str | None = None
+
+
+class ProjectResult(Struct, frozen=True):
+    name: str
+    path: str
+    pack: str
+    verdict: Verdict
+    gates: tuple[Gate, ...]
+    scores: dict[Dimension, float]
+    metrics: Metrics
+
+
+class Part(Struct, frozen=True):
+    """How a run was split over CI jobs, so that `sc merge` can tell whether it has every piece."""
+
+    projects: tuple[str, ...] = ()
+    """The paths of all the projects, where this scorecard has only one."""
+    shard: int = 1
+    shards: int = 1
 
 
 class BaselineState(Struct, frozen=True, kw_only=True):
@@ -161,6 +183,8 @@ class Scorecard(Struct, frozen=True, kw_only=True):
     engines_skipped: tuple[str, ...]
     duration_ms: int
     runs: tuple[Run, ...] = ()
+    projects: tuple[ProjectResult, ...] = ()
+    part: Part | None = None
     baseline: BaselineState | None = None
     left_out: dict[str, tuple[str, ...]] = {}
     """Source files and functions that were not scored, by reason."""
@@ -192,6 +216,12 @@ class ListedFile(Struct, frozen=True, omit_defaults=True):
     loc: int
     approximate: bool = False
     skipped: str | None = None
+
+
+class ListedProject(Struct, frozen=True):
+    name: str
+    path: str
+    pack: str
 
 
 class Listing(Struct, frozen=True):

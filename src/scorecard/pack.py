@@ -23,35 +23,12 @@ def _no_folder(name: str, key: str | None) -> Path:
 
 
 @dataclass(frozen=True)
-class Project:
-    """The analysed folder as a pack sees it. File names are relative to `root`, with `/`."""
+class Folder:
+    """A folder's files. File names are relative to `root`, with `/`."""
 
     root: Path
     files: Sequence[str]
     """Every file that git would commit, outside dependency and build folders."""
-    sources: Sequence[str]
-    """The shipped code in the pack's languages."""
-    tests: Sequence[str]
-    """The test code in the pack's languages."""
-    scored: Sequence[str]
-    """The sources whose coverage is wanted: those in scope, and none when coverage is turned off."""
-    out: Path
-    """An empty private folder for this stage's reports and helper files. It is removed after the run.
-    Copy or link helper scripts here: in the tools container, commands see only this folder and the repository."""
-    env: Mapping[str, str]
-    """The environment that commands start with."""
-    ask: Callable[..., str | None]
-    """`ask(*argv)` runs a quick, harmless query in `root` and returns its output, or None if it fails.
-    Answers are remembered, and shared with `Tool.probe`."""
-    which: Callable[[str], str | None]
-    """The path of a program on the PATH that commands start with."""
-    remember: Callable[[str, object], None] = lambda name, value: None
-    """Keeps a value for later runs, as a JSON file in `.sc/`. Key it on content, and put no source text in it."""
-    recall: Callable[[str, Any], Any] = lambda name, kind: None
-    """`recall(name, type)` is what was remembered, or None."""
-    kept_folder: Callable[[str, str | None], Path] = _no_folder
-    """`kept_folder(name, key)` is a build folder that all stages share, and that later runs get again as it was left.
-    It starts empty when `key` changes. With a key of None it lasts for this run only."""
 
     def has(self, *names: str) -> bool:
         """Whether any of these exists, even if git ignores it."""
@@ -77,6 +54,35 @@ class Project:
             return parse(self.text(name))
         except (msgspec.DecodeError, tomllib.TOMLDecodeError) as error:
             raise ScorecardError(f"{name} cannot be read: {error}. Correct the file.") from error
+
+
+@dataclass(frozen=True)
+class Project(Folder):
+    """The analysed folder as a pack sees it."""
+
+    sources: Sequence[str]
+    """The shipped code in the pack's languages."""
+    tests: Sequence[str]
+    """The test code in the pack's languages."""
+    scored: Sequence[str]
+    """The sources whose coverage is wanted: those in scope, and none when coverage is turned off."""
+    out: Path
+    """An empty private folder for this stage's reports and helper files. It is removed after the run.
+    Copy or link helper scripts here: in the tools container, commands see only this folder and the repository."""
+    env: Mapping[str, str]
+    """The environment that commands start with."""
+    ask: Callable[..., str | None]
+    """`ask(*argv)` runs a quick, harmless query in `root` and returns its output, or None if it fails.
+    Answers are remembered, and shared with `Tool.probe`."""
+    which: Callable[[str], str | None]
+    """The path of a program on the PATH that commands start with."""
+    remember: Callable[[str, object], None] = lambda name, value: None
+    """Keeps a value for later runs, as a JSON file in `.sc/`. Key it on content, and put no source text in it."""
+    recall: Callable[[str, Any], Any] = lambda name, kind: None
+    """`recall(name, type)` is what was remembered, or None."""
+    kept_folder: Callable[[str, str | None], Path] = _no_folder
+    """`kept_folder(name, key)` is a build folder that all stages share, and that later runs get again as it was left.
+    It starts empty when `key` changes. With a key of None it lasts for this run only."""
 
 
 @dataclass(frozen=True)
@@ -207,6 +213,20 @@ Plan = Sequence[Step] | Missing | Nothing
 """Steps are alternatives, best first: the first whose tools all work is run."""
 
 
+@dataclass(frozen=True)
+class Members:
+    """What a project's manifest says of the projects below it."""
+
+    declared: Sequence[str] = ()
+    """Globs for their folders; `!` takes one back."""
+    builds: Callable[[str], bool] = lambda folder: False
+    """Whether its own tool builds and tests the project in that folder, which then stays part of it."""
+    delegated: Sequence[str] = ()
+    """Its stages (`tests`, `lint`) that only call the members' own, and so are not run as well."""
+    checks_them: bool = False
+    """It has tests or a linter to run even if it has no code."""
+
+
 def _no_plan(_: Project) -> Plan:
     return Nothing("this pack has no such step")
 
@@ -225,10 +245,13 @@ class Pack:
     """Where no marker matches, the pack with the highest `fallback` above 0 whose hint holds is selected."""
     hints: Sequence[str] = ()
     """Patterns like `markers`. With none, the hint is that the tree has code in the pack's languages."""
+    catch_all: bool = False
+    """Runs the `[commands]` of a monorepo's root when no other pack fits it."""
     scripts_ship: bool = False
     """Whether a top-level `scripts/` folder is the product, and so is scored."""
     leaves: Sequence[str] = ()
     """Files that the tools create in the root, such as a lock file. New ones are removed, unless git ignores them."""
+    members: Callable[[Folder], Members] = lambda _: Members()
     compile: Callable[[Project], Plan] = _no_plan
     tests: Callable[[Project], Plan] = _no_plan
     lint: Callable[[Project], Plan] = _no_plan

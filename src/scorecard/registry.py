@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pluggy
 
+from scorecard.config import Config
 from scorecard.errors import ScorecardError, unknown
 from scorecard.pack import Pack
 from scorecard.workspace.layout import Role
@@ -49,6 +50,10 @@ def _plugins(tree: Path) -> Iterator[metadata.EntryPoint]:
             yield entry
 
 
+def choose_packs(root: Path, inventory: Inventory, config: Config, packs: Mapping[str, Pack]) -> list[Pack]:
+    return [detect_pack(root, inventory, packs)] if config.pack is None else named_packs(config.pack, packs)
+
+
 def named_packs(names: str, packs: Mapping[str, Pack]) -> list[Pack]:
     wanted = dict.fromkeys(name.strip().lower() for name in names.split(","))
     for name in wanted:
@@ -58,10 +63,10 @@ def named_packs(names: str, packs: Mapping[str, Pack]) -> list[Pack]:
 
 
 def detect_pack(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> Pack:
-    marked = _marked(root, packs.values())
-    marked = [*marked, *_weakly_marked(root, inventory, packs.values(), marked)]
+    marked = marked_packs(root, packs.values())
+    marked = [*marked, *weakly_marked(root, inventory, packs.values(), marked)]
     if len(marked) > 1:
-        marked = [pack for pack in marked if _has_sources(pack, inventory)] or marked
+        marked = [pack for pack in marked if has_sources(pack, inventory)] or marked
     if len(marked) > 1:
         names = [pack.name for pack in marked]
         raise ScorecardError(
@@ -79,11 +84,11 @@ def _hinted(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> Pack
     raise _no_pack(root, packs)
 
 
-def _marked(folder: Path, packs: Iterable[Pack]) -> Sequence[Pack]:
+def marked_packs(folder: Path, packs: Iterable[Pack]) -> Sequence[Pack]:
     return [pack for pack in packs if _holds(folder, pack.markers)]
 
 
-def _weakly_marked(folder: Path, inventory: Inventory, packs: Iterable[Pack], marked: Sequence[Pack]) -> list[Pack]:
+def weakly_marked(folder: Path, inventory: Inventory, packs: Iterable[Pack], marked: Sequence[Pack]) -> list[Pack]:
     def size(pack: Pack) -> int:
         return len(inventory.paths(Role.SHIPPED, pack.languages))
 
@@ -95,12 +100,12 @@ def _holds(folder: Path, patterns: Sequence[str]) -> bool:
     return any(match.is_file() for pattern in patterns for match in folder.glob(pattern))
 
 
-def _has_sources(pack: Pack, inventory: Inventory) -> bool:
+def has_sources(pack: Pack, inventory: Inventory) -> bool:
     return any(not _STATIC_ASSET.search(path) for path in inventory.paths(Role.SHIPPED, pack.languages))
 
 
 def _no_pack(root: Path, packs: Mapping[str, Pack]) -> ScorecardError:
-    above = next((folder for folder in root.parents if _marked(folder, packs.values())), None)
+    above = next((folder for folder in root.parents if marked_packs(folder, packs.values())), None)
     fix = f"Run sc in {above}, which has one, or" if above else "Run sc at the project's root, or"
     return ScorecardError(
         f"no pack fits {root}: it has no project file such as pyproject.toml or package.json.\n"

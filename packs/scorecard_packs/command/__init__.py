@@ -8,4 +8,4 @@ def _unset(_: Project) -> Plan:
     return Nothing("no command is set under [commands]")
 
 
-PACK = Pack("command", languages=tuple(EXTENSIONS), compile=_unset, tests=_unset, lint=_unset)
+PACK = Pack("command", languages=tuple(EXTENSIONS), catch_all=True, compile=_unset, tests=_unset, lint=_unset)

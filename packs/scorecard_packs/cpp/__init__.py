@@ -1,6 +1,6 @@
 """C and C++: CMake, CTest and gcov, else the compiler's syntax check; clang-tidy or cppcheck."""
 
-from scorecard.pack import Nothing, Pack, Plan, Project
+from scorecard.pack import Members, Nothing, Pack, Plan, Project
 from scorecard_packs.cpp import cmake, ctest, syntax_only
 from scorecard_packs.cpp.lint import plan_lint
 
@@ -20,6 +20,7 @@ PACK = Pack(
     languages=("c", "cpp"),
     markers=(cmake.LISTS,),
     weak_markers=syntax_only.MAKEFILES,
+    members=lambda _: Members(builds=lambda folder: True),
     compile=_plan_compile,
     tests=_plan_tests,
     lint=plan_lint,

@@ -1,6 +1,6 @@
 """C#: `dotnet build`, `dotnet test` with coverlet, and `dotnet format`."""
 
-from scorecard.pack import Pack
+from scorecard.pack import Members, Pack
 from scorecard_packs.csharp.checks import plan_compile, plan_lint
 from scorecard_packs.csharp.suite import plan_tests
 
@@ -8,6 +8,7 @@ PACK = Pack(
     "csharp",
     languages=("csharp",),
     markers=("*.csproj", "*.sln", "*.slnx"),
+    members=lambda root: Members(builds=lambda folder: bool(root.matching("*.sln", "*.slnx"))),
     compile=plan_compile,
     tests=plan_tests,
     lint=plan_lint,

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from scorecard.pack import Missing, Nothing, Output, Pack, Plan, Project, Reading, Step
+from scorecard.pack import Folder, Members, Missing, Nothing, Output, Pack, Plan, Project, Reading, Step
 from scorecard_packs.go import coverage, events, lint
-from scorecard_packs.go.modules import GO, Build, builds, read_errors
+from scorecard_packs.go.modules import GO, Build, builds, read_errors, workspace_members
 
 
 def _planned(plan: Callable[[Project, Sequence[Build]], Plan], project: Project) -> Plan:
@@ -40,10 +40,16 @@ def _tests(project: Project, found: Sequence[Build]) -> Plan:
     return [Step([GO], commands, collect=collect, coverage=obstacle)]
 
 
+def _members(root: Folder) -> Members:
+    used = workspace_members(root)
+    return Members(builds=lambda folder: folder in used)
+
+
 PACK = Pack(
     "go",
     languages=("go",),
     markers=("go.mod", "go.work"),
+    members=_members,
     compile=partial(_planned, _compile),
     tests=partial(_planned, _tests),
     lint=partial(_planned, lint.plan),

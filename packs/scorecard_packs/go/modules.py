@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from scorecard.formats.diagnostics import located
-from scorecard.pack import Command, Missing, Project, Reader, Reading, Tool
+from scorecard.pack import Command, Folder, Missing, Project, Reader, Reading, Tool
 
 GO = Tool("go", ("go", "version"), "see https://go.dev/doc/install")
 TO_ADD_IT = "; to add it:"
@@ -62,7 +62,7 @@ def builds(project: Project) -> list[Build]:
     """The root's module or workspace, then each other module that holds shipped code."""
     env = _read_only(project)
     folders = _module_folders(project)
-    members = [folder for folder in _workspace_members(project) if folder in folders]
+    members = [folder for folder in _members_in_use(project) if folder in folders]
     shipped = {"."} | {owner(source, folders) for source in project.sources if not hidden_from_go(source)}
     found = [Build(".", _module_paths(project, members), env)] if members else []
     for folder in sorted(shipped.intersection(folders).difference(members)):
@@ -104,9 +104,13 @@ def _read_only(project: Project) -> dict[str, str]:
     return {"GOFLAGS": flags.strip().replace("-mod=mod", "-mod=readonly")} if "-mod=mod" in flags else {}
 
 
-def _workspace_members(project: Project) -> list[str]:
+def _members_in_use(project: Project) -> list[str]:
     if not project.has("go.work") or (project.ask("go", "env", "GOWORK") or "").strip() == "off":
         return []
+    return workspace_members(project)
+
+
+def workspace_members(project: Folder) -> list[str]:
     uses = _USE.findall(re.sub(r"//.*", "", project.text("go.work")))
     entries = (line.strip().strip('"`') for block, single in uses for line in (block or single).splitlines())
     return [posixpath.relpath(project.root / entry, project.root) for entry in entries if entry]

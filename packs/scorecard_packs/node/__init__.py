@@ -3,12 +3,14 @@
 from scorecard.pack import Pack
 from scorecard_packs.node.compile import plan_compile
 from scorecard_packs.node.lint import linter_installs, plan_lint
+from scorecard_packs.node.members import members
 from scorecard_packs.node.suite import plan_tests
 
 PACK = Pack(
     "node",
     languages=("javascript", "typescript", "tsx", "vue"),
     markers=("package.json",),
+    members=members,
     compile=plan_compile,
     tests=plan_tests,
     lint=plan_lint,

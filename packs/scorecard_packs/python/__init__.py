@@ -2,12 +2,14 @@
 
 from scorecard.pack import Pack
 from scorecard_packs.python.checks import plan_compile, plan_lint
+from scorecard_packs.python.members import members
 from scorecard_packs.python.suite import plan_tests
 
 PACK = Pack(
     "python",
     languages=("python",),
     markers=("pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "Pipfile"),
+    members=members,
     compile=plan_compile,
     tests=plan_tests,
     lint=plan_lint,

@@ -5,6 +5,7 @@ from functools import partial
 from scorecard.pack import Missing, Output, Pack, Plan, Project, Reading, Step, Tool
 from scorecard_packs.rust import coverage, libtest, messages
 from scorecard_packs.rust.cargo import CARGO, Workspace, query
+from scorecard_packs.rust.members import members
 
 _CLIPPY = Tool("clippy", query("cargo", "clippy", "--version"), "rustup component add clippy")
 _TARGET = "target"
@@ -46,6 +47,7 @@ PACK = Pack(
     languages=("rust",),
     markers=("Cargo.toml",),
     leaves=("Cargo.lock",),
+    members=members,
     compile=_compile,
     tests=_tests,
     lint=_lint,

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from scorecard.analysis.checkup import Item, open_project, stage_items
+from scorecard.analysis.checkup import Item, open_project, projects_in, stage_items
 from scorecard.analysis.request import DEFAULT_BUDGET_SECONDS
 from scorecard.config import Config
+from scorecard.discovery import Unit
 from scorecard.engines.secrets import Masker
 from scorecard.pack import Install
 from scorecard.run.runner import Runner, tail
@@ -29,8 +30,15 @@ class Bootstrap(Struct, frozen=True):
 
 
 def install_tools(folder: Path, config: Config, agree: Callable[[Sequence[Install]], bool]) -> Bootstrap:
-    """`agree` is asked once, and only if there is something to install."""
-    with open_project(folder, config) as (subject, tools):
+    """`agree` is asked once for each project that has something to install."""
+    results = [_install_in(unit, agree) for unit in projects_in(folder, config)]
+    installs = [item for result in results for item in result.installs]
+    missing = [item for result in results for item in result.still_missing]
+    return Masker((), os.environ).deep(Bootstrap(installs, missing))
+
+
+def _install_in(unit: Unit, agree: Callable[[Sequence[Install]], bool]) -> Bootstrap:
+    with open_project(unit) as (subject, tools):
         sources = {pack.name: subject.inventory.paths(Role.SHIPPED, pack.languages) for pack in subject.packs}
         offered = [
             install
@@ -41,9 +49,9 @@ def install_tools(folder: Path, config: Config, agree: Callable[[Sequence[Instal
             done = [_install(install, tools.host) for install in offered]
         else:
             done = [Item(install.name, "idle", "not installed", shlex.join(install.argv)) for install in offered]
-    with open_project(folder, config) as (subject, tools):  # afresh, since answers to probes are remembered
+    with open_project(unit) as (subject, tools):  # afresh, since answers to probes are remembered
         items = [item for pack in subject.packs for item in stage_items(subject, tools, pack)]
-    return Masker((), os.environ).deep(Bootstrap(done, [item for item in items if item.fix]))
+    return Bootstrap(done, [item for item in items if item.fix])
 
 
 def _install(install: Install, host: Runner) -> Item:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from scorecard.analysis import risk
 from scorecard.analysis.assemble import Results, assemble
-from scorecard.analysis.pipeline import judge_rows, paths_to_parse, paths_to_score, request_baseline
+from scorecard.analysis.examine import judge_rows, paths_to_parse, paths_to_score
 from scorecard.analysis.request import Request
 from scorecard.analysis.supplied import foreign, read_supplied, require_reports
 from scorecard.analysis.target import git_state, open_target
+from scorecard.analysis.tree import request_baseline
 from scorecard.config import Config
 from scorecard.engines.crap4j import reported_rows
 from scorecard.engines.rows import Selection, select, syntax_check

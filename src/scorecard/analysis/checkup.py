@@ -10,10 +10,11 @@ from typing import Literal
 from msgspec import Struct
 
 from scorecard import __version__
-from scorecard.analysis.pipeline import prepare
 from scorecard.analysis.request import DEFAULT_BUDGET_SECONDS
 from scorecard.analysis.tools import COMMAND_KEYS, Tools, open_tools
+from scorecard.analysis.tree import unit_subject
 from scorecard.config import Config, Container, config_files, load_config
+from scorecard.discovery import Unit, find_units
 from scorecard.engines.subject import Subject
 from scorecard.errors import ScorecardError
 from scorecard.pack import Missing, Nothing, Pack, Step
@@ -47,10 +48,10 @@ def check_up(folder: Path, explicit_config: Path | None = None) -> list[Item]:
         files = config_files(folder, explicit_config)
         items += [Item("config", "ok", str(file)) for file in files] or [Item("config", "idle", "no file; defaults")]
         config = load_config(folder, explicit_config)
-        with open_project(folder, config) as (subject, tools):
-            items += [_git(tools.host), *_reports(subject)]
-            for pack in subject.packs:
-                items += [Item("pack", "ok", pack.name), *stage_items(subject, tools, pack)]
+        for number, unit in enumerate(projects_in(folder, config)):
+            with open_project(unit) as (subject, tools):
+                items += [_git(tools.host)] if number == 0 else []
+                items += _project_items(unit, subject, tools)
     except ScorecardError as error:
         cause, _, fix = str(error).partition("\n")
         items.append(Item("project", "error", cause, fix or None))
@@ -70,10 +71,20 @@ def as_text(items: list[Item]) -> str:
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
+def _project_items(unit: Unit, subject: Subject, tools: Tools) -> Iterator[Item]:
+    yield from _reports(subject)
+    for pack in subject.packs:
+        yield Item("pack", "ok", f"{pack.name}, in {unit.path}" if unit.prefix else pack.name)
+        yield from stage_items(subject, tools, pack)
+
+
+def projects_in(folder: Path, config: Config) -> list[Unit]:
+    return [unit for unit in find_units(open_workspace(folder), config, {}) if unit.packs]
+
+
 @contextmanager
-def open_project(folder: Path, config: Config) -> Iterator[tuple[Subject, Tools]]:
-    workspace = open_workspace(folder)
-    subject = prepare(workspace, Scope(workspace, config), config)
+def open_project(unit: Unit) -> Iterator[tuple[Subject, Tools]]:
+    subject = unit_subject(unit, Scope(unit.workspace, unit.config))
     with Stop().child(DEFAULT_BUDGET_SECONDS) as stop, open_tools(subject, stop) as tools:
         yield subject, tools
 

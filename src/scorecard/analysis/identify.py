@@ -43,10 +43,14 @@ def identified(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     for finding in sorted(findings, key=_place):
         # A named function keeps its id while it is being edited.
         named = finding.engine == "crap" and not str(finding.symbol).endswith("<anonymous>")
-        key = f"{finding.rule} {finding.file} {finding.symbol if named else finding.fingerprint}"
+        key = f"{finding.rule} {finding.file or finding.project} {finding.symbol if named else finding.fingerprint}"
         seen[key] += 1
         result.append(replace(finding, id=_hash(f"{key} {seen[key]}")[:12]))
-    return tuple(sorted(result, key=lambda finding: (_SEVERITY_ORDER[finding.severity], finding.rule)))
+    return in_report_order(result)
+
+
+def in_report_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda found: (_SEVERITY_ORDER[found.severity], found.rule, _place(found))))
 
 
 def _hash(text: str) -> str:

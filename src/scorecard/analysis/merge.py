@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from scorecard import scoring
 from scorecard.analysis.assemble import riskiest_first
 from scorecard.analysis.identify import identified, in_report_order
+from scorecard.engines.ratchet import standing
 from scorecard.model import (
-    BaselineState,
     Finding,
     Gate,
     Metrics,
@@ -25,6 +25,7 @@ from scorecard.rules import DIMENSIONS, ENGINES, GATES
 
 T = TypeVar("T")
 
+_BETWEEN_PROJECTS = " · "
 _VERDICTS: tuple[Verdict, ...] = ("pass", "fail", "error")
 _STATUSES = ("skipped", "pass", "unavailable", "fail")
 """Mildest first. A project with nothing to check does not hide that the others passed."""
@@ -43,16 +44,20 @@ def seen_from_root(card: Scorecard, name: str, path: str) -> Scorecard:
         findings=identified(findings),
         runs=tuple(replace(run, project=path) for run in card.runs),
         left_out={reason: tuple(prefix + item for item in names) for reason, names in card.left_out.items()},
-        projects=(project,),
+        projects=(project,) if card.pack else (),
     )
 
 
 def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
     found = [finding for card in cards for finding in card.findings]
     findings = in_report_order(max(same, key=_weight) for same in _grouped(found, lambda finding: finding.id))
-    rows = _grouped((row for card in cards for row in card.crap.worst), lambda r: replace(r, effective_crap=0, band="low"))
+    rows = _grouped(
+        (row for card in cards for row in card.crap.worst), lambda r: replace(r, effective_crap=0, band="low")
+    )
     projects = [_project(same, findings) for same in _grouped((p for c in cards for p in c.projects), lambda p: p.path)]
-    metrics = _total([project.metrics for project in projects]) if projects else _shared([c.metrics for c in cards], findings)
+    metrics = (
+        _total([project.metrics for project in projects]) if projects else _shared([c.metrics for c in cards], findings)
+    )
     by_project = _grouped(findings, lambda finding: finding.project) or [[]]
     ran = {engine for card in cards for engine in card.engines_run}
     return replace(
@@ -70,7 +75,7 @@ def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
         engines_skipped=tuple(engine for engine in ENGINES if engine not in ran),
         duration_ms=max(card.duration_ms for card in cards),
         runs=tuple(run for card in cards for run in card.runs),
-        baseline=_baseline(cards, findings),
+        baseline=standing(findings, None) if any(card.baseline for card in cards) else None,
         left_out=_left_out(cards),
         projects=tuple(sorted(projects, key=lambda project: project.path)),
         part=None,
@@ -96,12 +101,13 @@ def _gates(gates: Iterable[Gate]) -> tuple[Gate, ...]:
 
 def _worst_gate(same: Sequence[Gate]) -> Gate:
     worst = max(same, key=lambda gate: (_STATUSES.index(gate.status), gate.enforced))
-    reasons = list(dict.fromkeys(gate.reason for gate in same if gate.status == worst.status and gate.reason))
+    said = (gate.reason for gate in same if gate.status == worst.status and gate.reason)
+    reasons = sorted({reason for joined in said for reason in joined.split(_BETWEEN_PROJECTS)})
     causes = {reason.partition(": ")[2] or reason for reason in reasons}
     if len(reasons) > 1 and len(causes) == 1 and worst.status == "skipped":
         return replace(worst, reason=causes.pop())
     others = [f"and {len(reasons) - 3} more"] * (len(reasons) > 3)
-    return replace(worst, reason="; ".join(reasons[:3] + others) or None)
+    return replace(worst, reason=_BETWEEN_PROJECTS.join(reasons[:3] + others) or None)
 
 
 def _project(shards: Sequence[ProjectResult], findings: Sequence[Finding]) -> ProjectResult:
@@ -151,12 +157,6 @@ def _mutation(parts: Sequence[Mutation]) -> Mutation:
     judged = sums["killed"] + sums["survived"]
     status = max((part.status for part in parts), key=("skipped", "ran", "partial").index)
     return Mutation(status=status, score=round(sums["killed"] / judged, 4) if judged else None, **sums)
-
-
-def _baseline(cards: Sequence[Scorecard], findings: Sequence[Finding]) -> BaselineState | None:
-    from scorecard.engines.ratchet import standing
-
-    return standing(findings, None) if any(card.baseline for card in cards) else None
 
 
 def _left_out(cards: Sequence[Scorecard]) -> dict[str, tuple[str, ...]]:

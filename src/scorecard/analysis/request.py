@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from scorecard.baseline import FILE_NAME
+from scorecard.config import Table
 
 DEFAULT_BUDGET_SECONDS = 1800
 
@@ -19,6 +20,10 @@ class Request(Struct, frozen=True, kw_only=True):
     fail_on: tuple[str, ...] | None = None
     """The enforced gates, whatever the settings say."""
     budget_seconds: float = DEFAULT_BUDGET_SECONDS
+    project: str | None = None
+    """The one sub-project to analyse, by name or path."""
+    flags: Table = {}
+    """The settings given on the command line, which win over a sub-project's own file too."""
     coverage: tuple[Path, ...] = ()
     """Reports to use in place of measuring."""
     baseline: Path | None = None

@@ -14,6 +14,7 @@ from scorecard.formats.records import FileCoverage
 from scorecard.model import Check, Finding
 from scorecard.pack import Missing
 from scorecard.rules import finding
+from scorecard.run.custom import NO_REPORT
 from scorecard.run.step import Blocked, Outcome
 from scorecard.text import counted
 
@@ -52,6 +53,8 @@ def _coverage_check(suite: Outcome) -> tuple[Check, str | None]:
         return Check("coverage", "skipped", f"the tests could not run: {suite.instead.reason}"), suite.instead.fix
     if suite.instead:
         return Check("coverage", "skipped", f"no test ran: {suite.instead.reason}"), None
+    if suite.no_coverage is NO_REPORT:  # a choice, not a tool that failed
+        return Check("coverage", "skipped", NO_REPORT.reason), NO_REPORT.fix
     if suite.no_coverage:
         return lacking("coverage", suite.no_coverage), suite.no_coverage.fix
     if not suite.coverage:

@@ -6,13 +6,12 @@ from pathlib import Path
 import tomlkit
 
 from scorecard import bundled, registry
-from scorecard.analysis.pipeline import prepare
+from scorecard.analysis.projects import list_projects
 from scorecard.config import FILE_NAME, load_config, read_table
 from scorecard.errors import ScorecardError
 from scorecard.store import write_atomically
 from scorecard.text import decode
-from scorecard.workspace.files import existing_folder, open_workspace
-from scorecard.workspace.scope import Scope
+from scorecard.workspace.files import existing_folder
 
 _HEADER = "# Settings for sc. To change one, remove the # before it."
 _PACK_EXAMPLE = re.compile(r" Example:\n# pack = .*")
@@ -46,8 +45,7 @@ def _create(path: Path, pack: str | None) -> str:
 
 
 def _detected(folder: Path) -> str:
-    workspace, config = open_workspace(folder), load_config(folder)
-    return ",".join(pack.name for pack in prepare(workspace, Scope(workspace, config), config).packs)
+    return ",".join(dict.fromkeys(project.pack for project in list_projects(folder, load_config(folder))))
 
 
 def _with_pack(data: bytes, pack: str) -> bytes:

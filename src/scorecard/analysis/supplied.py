@@ -5,6 +5,8 @@ import time
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from scorecard.analysis.risk import Measured
 from scorecard.engines.subject import Subject
 from scorecard.errors import ReportError, ScorecardError
@@ -56,12 +58,17 @@ def read_supplied(reports: Sequence[Path], subject: Subject) -> Measured:
         written = report.stat().st_mtime + _CLOCK_SLACK_SECONDS
         touched = {file for file in files if os.path.getmtime(root / file) > written}
         changed = touched - _unchanged_since(written, touched, workspace)
-        measured.records += [record for file, record in placed if file not in changed]
+        measured.records += [_anchored(record, root, file) for file, record in placed if file not in changed]
         newer, outdated, matched = newer | touched, outdated | changed, matched or bool(files)
     if not matched:
         raise foreign(reports, measured.records)
     measured.checks.append(Check("coverage", findings=tuple(_stale(newer, outdated, subject))))
     return measured
+
+
+def _anchored(record: FileCoverage, root: Path, file: str | None) -> FileCoverage:
+    """Matched once against the whole tree, so that no sub-project takes a record for its own namesake."""
+    return replace(record, path=str(root / file), roots=(), import_path=False) if file else record
 
 
 def foreign(reports: Sequence[Path], records: Sequence[FileCoverage] = ()) -> ReportForeign:

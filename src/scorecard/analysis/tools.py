@@ -62,10 +62,11 @@ class Tools:
     def run(self, scored: Sequence[str], progress: Progress) -> list[Outcomes]:
         """`scored` are the files whose coverage is wanted."""
         pattern = self._subject.config.commands.coverage
-        read_named_report = fresh_reports(self._subject.workspace.root, pattern) if pattern else None
+        read_named_report = (
+            fresh_reports(self._subject.workspace.root, pattern) if pattern and self._subject.packs else None
+        )
         results = [self._run_pack(pack, scored, progress) for pack in self._subject.packs]
-        tests = results[0]["tests"]
-        if read_named_report and not tests.instead:
+        if read_named_report and not (tests := results[0]["tests"]).instead:
             try:
                 tests.coverage, tests.no_coverage = read_named_report(), None
             except ReportError as error:
@@ -88,6 +89,8 @@ class Tools:
         if not config.runs(engine):
             return Nothing("turned off")
         line = getattr(config.commands, COMMAND_KEYS[engine])
+        if line is None and engine in self._subject.delegated:
+            return Nothing("it only calls the members, which are run themselves")
         if line is None:
             project = self.project(pack, scored, runner)
             plan: Plan = getattr(pack, engine)(project)

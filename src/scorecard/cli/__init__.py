@@ -10,6 +10,8 @@ COMMANDS = {
     "explain": "explain a finding, a rule, or the function at FILE:LINE",
     "baseline": "accept today's findings, so that only new ones fail",
     "trend": "show how past runs have moved",
+    "projects": "list the sub-projects of a monorepo",
+    "merge": "join the scorecards of several CI jobs",
     "complexity": "list functions and their complexity; runs no tool",
     "init": "write a commented analyzer.toml; --tools installs missing tools",
     "doctor": "show the pack, the settings and each tool, and what is missing",

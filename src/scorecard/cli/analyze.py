@@ -12,7 +12,7 @@ from scorecard.analysis.request import DEFAULT_BUDGET_SECONDS, Request
 from scorecard.cli import options
 from scorecard.cli.live import live_progress
 from scorecard.cli.output import Destination, add_output
-from scorecard.config import Config, gate_names, load_config
+from scorecard.config import gate_names, load_config
 from scorecard.store import Store
 
 
@@ -20,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     add_output(parser)
     options.add_scope(parser)
     parser.add_argument("--fail-on", type=options.names, metavar="LIST", help="enforce exactly these gates, or `none`")
+    parser.add_argument("--project", metavar="NAME", help="analyse one sub-project, by its name or path")
     add_run_options(parser)
 
 
@@ -45,8 +46,10 @@ def run(args: Namespace) -> int:
     from scorecard.analysis.pipeline import analyze
 
     fail_on = None if args.fail_on is None else gate_names(args.fail_on, "--fail-on")
-    request = with_run_options(replace(options.scoped_request(args, args.path), fail_on=fail_on), args)
-    config, destination = config_from(args), Destination(args)
+    request = with_run_options(
+        replace(options.scoped_request(args, args.path), fail_on=fail_on, project=args.project), args
+    )
+    config, destination = load_config(args.path, args.config, request.flags), Destination(args)
     previous = Store(request.path).last_scorecard() if destination.is_for_people else None
     with live_progress(args.quiet) as progress:
         card = analyze(request, config, progress)
@@ -54,11 +57,7 @@ def run(args: Namespace) -> int:
 
 
 def with_run_options(request: Request, args: Namespace) -> Request:
-    return replace(request, coverage=tuple(args.coverage), budget_seconds=args.budget_seconds)
-
-
-def config_from(args: Namespace) -> Config:
     flags = options.crap_settings(args) | {"engines": dict.fromkeys(args.skip, False)}
     if args.pack is not None:
         flags["pack"] = args.pack
-    return load_config(args.path, args.config, flags)
+    return replace(request, flags=flags, coverage=tuple(args.coverage), budget_seconds=args.budget_seconds)

@@ -8,9 +8,10 @@ from argparse import ArgumentParser, Namespace
 from scorecard.analysis.accept import Accepted, accept_debt
 from scorecard.analysis.request import Request
 from scorecard.baseline import Baseline
-from scorecard.cli.analyze import add_run_options, config_from, with_run_options
+from scorecard.cli.analyze import add_run_options, with_run_options
 from scorecard.cli.live import live_progress
 from scorecard.cli.output import write_stdout
+from scorecard.config import load_config
 from scorecard.text import counted, printable
 
 _NEVER_ACCEPTED = {"compile": "build error", "tests": "failed test", "secrets": "secret"}
@@ -24,7 +25,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     request = with_run_options(Request(path=args.path, baseline=args.baseline), args)
     with live_progress() as progress:
-        accepted = accept_debt(request, config_from(args), progress, only_tighten=args.prune)
+        accepted = accept_debt(
+            request, load_config(args.path, args.config, request.flags), progress, only_tighten=args.prune
+        )
     was = f" (it had {_contents(accepted.before)})" if accepted.before.functions or accepted.before.findings else ""
     write_stdout(f"{printable(str(request.baseline_path))} accepts {_contents(accepted.after)}{was}. Commit it.\n")
     write_stdout(_still_failing(accepted))

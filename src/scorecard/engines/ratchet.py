@@ -10,6 +10,7 @@ from scorecard.engines.lineage import Identity, pair_rows
 from scorecard.facts import FileFacts
 from scorecard.model import BaselineState, Check, Finding, Scorecard
 from scorecard.rules import as_known, rule_for
+from scorecard.workspace.files import Workspace
 
 _NEVER_ACCEPTED = frozenset({"compile", "tests", "secrets", "coverage", "integrity", "spec", "llm"})
 
@@ -55,11 +56,26 @@ def progress(baseline: Baseline, findings: Sequence[Finding], ran: Collection[st
     """What is fixed can be told only from the `whole` tree."""
     left = _entries(findings, ran, baseline, only_tighten=True)
     fixed = len(baseline.functions) + len(baseline.findings) - len(left.functions) - len(left.findings)
-    return BaselineState(
-        known=sum(finding.known for finding in findings),
-        new=sum(_is_acceptable(finding) and not finding.known for finding in findings),
-        fixed=fixed if whole else None,
-    )
+    return standing(findings, fixed if whole else None)
+
+
+def standing(findings: Sequence[Finding], fixed: int | None) -> BaselineState:
+    new = sum(_is_acceptable(finding) and not finding.known for finding in findings)
+    return BaselineState(known=sum(finding.known for finding in findings), new=new, fixed=fixed)
+
+
+def project_baseline(baseline: Baseline, prefix: str, project: Workspace, whole: Workspace) -> Baseline:
+    """The entries of the project at `prefix`, and those whose file is gone: it may have been moved there."""
+    files = set(whole.files)
+
+    def name(file: str) -> str | None:
+        if file not in files:
+            return ""
+        return file.removeprefix(prefix) if file.startswith(prefix) else None
+
+    rows = [replace(row, file=file) for row in baseline.functions if (file := name(row.file)) is not None]
+    found = [replace(entry, file=file) for entry in baseline.findings if (file := name(entry.file)) is not None]
+    return Baseline(tuple(row for row in rows if project.owns(row.file)), tuple(found))
 
 
 def next_baseline(card: Scorecard, old: Baseline, *, only_tighten: bool) -> Baseline:

@@ -21,6 +21,8 @@ class Subject:
     scope: Scope
     packs: Sequence[Pack]
     baseline: Baseline | None = None
+    delegated: Sequence[str] = ()
+    """The stages that would only call its sub-projects."""
 
 
 Facts = Mapping[str, FileFacts]

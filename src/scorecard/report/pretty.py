@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from scorecard.model import Finding, Gate, Row, Scorecard
+from scorecard.model import Finding, Gate, ProjectResult, Row, Scorecard
 from scorecard.report.changes import changes
 from scorecard.report.terminal import columns, function_table, heading, indented, left_out, show, text
-from scorecard.report.view import View, context, exit_line, grouped, headline, place
+from scorecard.report.view import View, context, exit_line, grouped, headline, place, troubles
 from scorecard.text import counted, percent
 
 Parts = Iterator[RenderableType]
@@ -40,10 +40,13 @@ def _parts(card: Scorecard, view: View) -> Parts:
     yield Text.assemble(text(f"Scorecard {card.version}", "bold"), text("  " + " · ".join([card.repo, *context(card)])))
     yield Text()
     yield _verdict(card, headline(card))
-    for lead in groups.pop("coverage.missing", []):
-        yield from _no_coverage(lead, folded)
+    if leads := groups.pop("coverage.missing", []):
+        yield from _no_coverage(leads, folded)
     yield heading("Gates")
     yield columns((_gate(gate, card) for gate in card.gates), "<<<~")
+    if card.projects:
+        yield heading("Projects")
+        yield columns(map(_project, card.projects), "<~<>~")
     yield from _scores(card)
     if lines := changes(card, view.previous):
         yield heading("Changes")
@@ -59,12 +62,15 @@ def _verdict(card: Scorecard, words: str) -> Text:
     return Text.assemble(text(f" {card.verdict.upper()} ", _VERDICT_STYLES[card.verdict]), " ", text(words))
 
 
-def _no_coverage(finding: Finding, folded: int) -> Parts:
+def _no_coverage(leads: Sequence[Finding], folded: int) -> Parts:
     yield Text()
-    yield indented(text(f"{finding.message}.", "yellow"))
+    for lead in leads[:_FINDINGS_PER_RULE]:
+        yield indented(text(f"{place(lead)}: {lead.message}.".removeprefix(": "), "yellow"))
+        yield indented(_fix(lead.suggested_action))
+    if len(leads) > _FINDINGS_PER_RULE:
+        yield indented(text(f"And so in {counted(len(leads) - _FINDINGS_PER_RULE, 'more project')}.", "yellow"))
     if folded:
         yield indented(text(f"That alone causes {counted(folded, 'CRAP finding')}, not listed below.", "yellow"))
-    yield indented(_fix(finding.suggested_action))
 
 
 def _gate(gate: Gate, card: Scorecard) -> list[Text]:
@@ -73,6 +79,12 @@ def _gate(gate: Gate, card: Scorecard) -> list[Text]:
         style = "yellow"
     reason = text(gate.reason or _passing_detail(gate, card), "" if gate.status in ("fail", "unavailable") else "dim")
     return [text(mark, style), text(gate.id), text("enforced" if gate.enforced else "advisory", "dim"), reason]
+
+
+def _project(project: ProjectResult) -> list[Text]:
+    mark, style = _MARKS["unavailable" if project.verdict == "error" else project.verdict]
+    coverage = text(percent(project.metrics.coverage), "dim")
+    return [text(mark, style), text(project.path), text(project.pack, "dim"), coverage, text(troubles(project))]
 
 
 def _passing_detail(gate: Gate, card: Scorecard) -> str:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from scorecard.model import EXIT_CODES, Finding, Row, Scorecard
+from scorecard.model import EXIT_CODES, Finding, ProjectResult, Row, Scorecard
 from scorecard.text import counted
 
 T = TypeVar("T")
@@ -59,7 +59,17 @@ def context(card: Scorecard) -> list[str]:
 
 
 def place(finding: Finding) -> str:
-    return f"{finding.file}:{finding.span.start_line}" if finding.file and finding.span else finding.file or ""
+    if finding.file and finding.span:
+        return f"{finding.file}:{finding.span.start_line}"
+    return finding.file or finding.project or ""
+
+
+def troubles(project: ProjectResult) -> str:
+    """The enforced gates that kept it from passing."""
+    words = {"fail": "failed", "unavailable": "could not run"}
+    return ", ".join(
+        f"{gate.id} {words[gate.status]}" for gate in project.gates if gate.enforced and gate.status in words
+    )
 
 
 def grouped(card: Scorecard, *, known: bool = False) -> tuple[dict[str, list[Finding]], int]:
@@ -68,8 +78,8 @@ def grouped(card: Scorecard, *, known: bool = False) -> tuple[dict[str, list[Fin
     Those that the baseline knows are left out unless asked for.
     """
     wanted = [found for found in card.findings if known or not found.known]
-    no_coverage = any(found.rule == "coverage.missing" for found in card.findings)
-    shown = [found for found in wanted if not (no_coverage and _follows_from_no_coverage(found))]
+    no_coverage = {found.project for found in card.findings if found.rule == "coverage.missing"}
+    shown = [found for found in wanted if not (found.project in no_coverage and _follows_from_no_coverage(found))]
     groups: dict[str, list[Finding]] = {}
     for found in sorted(shown, key=_rank):
         groups.setdefault(found.rule, []).append(found)

@@ -17,7 +17,7 @@ ANY_FOLDER = "*"
 
 _FAILURES = tuple(code for code in range(1, 256) if code != NOT_FOUND)
 _FIRST_PROGRAM = re.compile(r"\s*(\w[\w.+-]*)(?:\s*$|\s+[^\s(])")
-_NO_REPORT = Missing(
+NO_REPORT = Missing(
     "commands.test replaces the pack's own test run, and no report is named",
     "Have it write a coverage report, and name that file in commands.coverage.",
 )
@@ -28,7 +28,7 @@ def custom_plan(key: str, line: str) -> Plan:
         return Nothing(f"turned off by commands.{key}")
     command = Command(["/bin/sh", "-c", line], found=_FAILURES)
     if key == "test":
-        return [Step(_tools(line), [command], coverage=_NO_REPORT, build_folder=ANY_FOLDER)]
+        return [Step(_tools(line), [command], coverage=NO_REPORT, build_folder=ANY_FOLDER)]
     return [Step(_tools(line), [replace(command, read=_diagnostics)], build_folder=ANY_FOLDER)]
 
 

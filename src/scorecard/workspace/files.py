@@ -24,6 +24,20 @@ class Workspace:
     """Symbolic links, submodules and nested repositories."""
     original: "Workspace | None" = None
     """Set in a scratch copy, which borrows this tree's dependencies."""
+    nested: tuple[str, ...] = ()
+    """The folders of its sub-projects."""
+
+    def owns(self, file: str) -> bool:
+        """A file belongs to its deepest project."""
+        return not any(file.startswith(f"{folder}/") for folder in self.nested)
+
+    def below(self, folder: str) -> "Workspace":
+        root, prefix = self.root / folder, f"{folder}/"
+        files, unfollowed = (
+            [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
+            for names in (self.files, self.unfollowed)
+        )
+        return Workspace(root, self.git and Git(root), files, unfollowed, self.original and self.original.below(folder))
 
 
 def open_workspace(folder: Path, original: Workspace | None = None) -> Workspace:

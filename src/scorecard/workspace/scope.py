@@ -18,6 +18,7 @@ class Scope:
         self, workspace: Workspace, config: Config, changes: Changes | None = None, paths: Sequence[str] | None = None
     ) -> None:
         self.changes = changes
+        self._owns = workspace.owns
         self._excluded = path_filter(config.scope.exclude)
         self._secrets_allowed = path_filter(config.secrets.allow_paths)
         self._files: frozenset[str] | None = None
@@ -25,6 +26,13 @@ class Scope:
             self._files = frozenset(changes.edited)
         elif paths is not None:
             self._files = frozenset(file for path in paths for file in _files_at(workspace, path))
+
+    def for_project(self, workspace: Workspace, config: Config, prefix: str) -> "Scope":
+        """The same scope, as a project at `prefix` sees it."""
+        if self.changes and workspace.git:
+            return Scope(workspace, config, Changes(workspace.git, self.changes.base) if prefix else self.changes)
+        paths = self._files and [file.removeprefix(prefix) for file in self._files if file.startswith(prefix)]
+        return Scope(workspace, config, paths=None if paths is None else list(paths))
 
     @property
     def is_whole(self) -> bool:
@@ -36,6 +44,8 @@ class Scope:
     def keeps(self, finding: Finding) -> bool:
         if finding.file is None or finding.engine in ("compile", "tests"):
             return True
+        if finding.engine != "lint" and not self._owns(finding.file):  # a root's linter may cover its members
+            return False
         hidden = self._secrets_allowed if finding.engine == "secrets" else self._excluded
         return not hidden(finding.file) and self.holds(finding.file) and self._is_on_a_change(finding.file, finding)
 

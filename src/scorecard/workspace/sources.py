@@ -34,7 +34,7 @@ class Inventory:
         self.own_files: list[str] = []
         """Files of any kind, outside dependency and build folders."""
         self.sources: list[Source] = []
-        for path in workspace.files:
+        for path in filter(workspace.owns, workspace.files):
             role = layout.role(path)
             if role in (Role.UNSHIPPED, Role.FOREIGN) and included(prefix + path):
                 role = Role.SHIPPED

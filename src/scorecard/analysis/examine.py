@@ -1,0 +1,103 @@
+"""Runs every engine on one project."""
+
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from scorecard.analysis import risk
+from scorecard.analysis.assemble import Results
+from scorecard.analysis.static import StaticRun
+from scorecard.analysis.tools import Outcomes, open_tools
+from scorecard.engines import secrets
+from scorecard.engines.crap import crap_check
+from scorecard.engines.ratchet import with_allowances
+from scorecard.engines.rows import Selection, select, syntax_check
+from scorecard.engines.stages import count_tests, stage_check, without_echoes
+from scorecard.engines.subject import Subject
+from scorecard.model import Check
+from scorecard.progress import Progress
+from scorecard.rules import turned_off
+from scorecard.run.stop import Stop
+from scorecard.workspace.report_paths import PathMatcher
+from scorecard.workspace.sources import LeftOut
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What is read once for the whole tree, as one project sees it."""
+
+    scan: Callable[[], secrets.Scan]
+    coverage: risk.Measured | None
+
+
+def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) -> Results:
+    """The static engines run on this thread while the project's tools run on others."""
+    config, results, supplied = subject.config, Results(), shared.coverage
+    languages = {language for pack in subject.packs for language in pack.languages}
+    paths = paths_to_score(subject, languages, results.left_out) if config.runs("complexity") else []
+    with open_tools(subject, stop) as tools, ThreadPoolExecutor(1) as pool:
+        try:
+            running = pool.submit(tools.run, paths if config.runs("coverage") and not supplied else [], progress)
+            selection = _read_code(subject, paths, results, progress)
+            _record_secrets(subject, shared.scan(), results)
+            outcomes = running.result()
+        except BaseException:
+            stop.fire("interrupted")  # or an error or Ctrl-C here would wait for the tools
+            raise
+    _record_tools(subject, outcomes, results)
+    measured = supplied or risk.measured_by([stages["tests"] for stages in outcomes], config.runs("coverage"))
+    results.rows, coverage_checks = risk.score(subject, selection, measured)
+    results.checks += coverage_checks
+    judge_rows(subject, results)
+    return results
+
+
+def judge_rows(subject: Subject, results: Results) -> None:
+    if subject.baseline:
+        files = set(subject.workspace.files)
+        results.rows = with_allowances(results.rows, results.parsed.values(), subject.baseline, files)
+    config = subject.config
+    results.checks.append(crap_check(results.rows, config) if config.runs("crap") else turned_off("crap"))
+
+
+def paths_to_parse(subject: Subject, scored: Sequence[str]) -> list[str]:
+    """The baseline's files too, to tell a known row that moved from a copy of it."""
+    known = {entry.file for entry in subject.baseline.functions} if subject.baseline else set()
+    return sorted({*scored, *(source.path for source in subject.inventory.sources if source.path in known)})
+
+
+def paths_to_score(subject: Subject, languages: Collection[str], left_out: LeftOut) -> list[str]:
+    links = filter(subject.scope.holds, subject.workspace.unfollowed)
+    left_out.add("link, submodule or nested repository", *filter(subject.workspace.owns, links))
+    in_scope = [source for source in subject.inventory.sources if subject.scope.holds(source.path)]
+    stray = "in another pack's language" if languages else "in no project"
+    left_out.add(stray, *(other.path for other in in_scope if other.language not in languages))
+    return list(left_out.pick_sources([source for source in in_scope if source.language in languages]))
+
+
+def _read_code(subject: Subject, paths: Sequence[str], results: Results, progress: Progress) -> Selection:
+    static = StaticRun(subject)
+    with progress("complexity"):
+        results.parsed = facts = static.parse(paths_to_parse(subject, paths))
+        selection = select([facts[path] for path in paths], subject, results.left_out)
+    results.files = selection.files
+    wanted = subject.config.runs("complexity")
+    results.checks.append(syntax_check(selection.files) if wanted else turned_off("complexity"))
+    results.checks += static.checks(facts, progress)
+    return selection
+
+
+def _record_secrets(subject: Subject, scan: secrets.Scan, results: Results) -> None:
+    results.secrets = scan.values
+    wanted = subject.config.runs("secrets")
+    results.checks.append(Check("secrets", findings=tuple(scan.findings)) if wanted else turned_off("secrets"))
+
+
+def _record_tools(subject: Subject, outcomes: Sequence[Outcomes], results: Results) -> None:
+    paths = PathMatcher(subject.workspace.root, subject.workspace.files)
+    for stages in outcomes:
+        checks = {engine: stage_check(engine, outcome, paths) for engine, outcome in stages.items()}
+        checks["lint"] = without_echoes(checks["lint"], checks["compile"])
+        results.checks += checks.values()
+        results.runs += [run for outcome in stages.values() for run in outcome.runs]
+    results.tests = count_tests([stages["tests"] for stages in outcomes])
