@@ -50,6 +50,7 @@ def line(plan):
         ({"test": "sh -c 'yarn; node --test --watch'", "posttest": "c8 report | codecov"}, "node --test", "codecov"),
         ({"test": "for f in t/*; do node $f 2>&1; done # all"}, "node $f 2>&1 ; done", "all"),
         ({"test": "tap --100 t/"}, "tap t/ --no-coverage", "100"),
+        ({"test": "npm run lint && mocha", "lint": "node check.js"}, "mocha", "check.js"),
         ({"test": "cd web && npm test"}, "npm test", "cd web && ("),
     ],
 )

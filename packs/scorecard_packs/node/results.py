@@ -3,6 +3,7 @@
 import os.path
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -47,7 +48,7 @@ class _Report(Struct, rename="camel"):
 def read_results(project: Project, reporting: bool, output: Output) -> Reading:
     """`reporting` says that the script holds a runner that writes a report."""
     reports = sorted(project.out.glob("results-*"))
-    tests = [test for report in reports for test in _read_report(report)] if reporting else _read_tap(output.lines())
+    tests = list(chain.from_iterable(map(_read_report, reports))) if reporting else _read_tap(output.lines())
     if any(test.outcome != "skipped" for test in tests):
         files = set(project.files)
         return Reading(tests=[_explained(test, project.root, files) for test in tests])

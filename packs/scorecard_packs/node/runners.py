@@ -43,7 +43,7 @@ class Runners:
         return bool(self.package.project.scored)
 
     def edit(self, call: Call, scripts: Sequence[str]) -> Call | None:
-        if checks_only(call) or call.name in COVERAGE_WRAPPERS | _UPLOADERS:
+        if "lint" in scripts or checks_only(call) or call.name in COVERAGE_WRAPPERS | _UPLOADERS:
             return None  # the other gates do this work
         if call.name in _CHORES | _BUILDERS:
             return call.without("-w|--watch") if call.name in _BUILDERS else call
