@@ -32,6 +32,7 @@ def plain(records):
 def test_how_a_report_was_saved_changes_nothing_but_cutting_it_off_is_an_error(tmp_path, report):
     text, expected = report.read_text(), plain(read_coverage(report))
     saved = [text.encode("utf-8-sig"), text.encode("utf-16"), text.replace("\n", "\r\n"), gzip.compress(text.encode())]
+    saved += [text.replace("\n", "\r")]
     assert [plain(read(tmp_path, content)) for content in saved] == [expected] * len(saved)
     for content in (text.rstrip()[:-2], gzip.compress(text.encode())[:-20]):
         with pytest.raises(ReportError, match="cut off"):

@@ -35,7 +35,7 @@ class Source(NamedTuple):
     def lines(self) -> Iterator[str]:
         rest = ""
         for chunk in self.chunks:
-            *whole, rest = (rest + chunk).split("\n")
+            *whole, rest = (rest + chunk).replace("\r\n", "\n").replace("\r", "\n").split("\n")
             if len(rest) > _LONGEST_LINE:
                 raise Unreadable("it has a line of over 16 MiB")
             yield from map(str.strip, whole)

@@ -55,6 +55,9 @@ class PathMatcher:
             return self._on_disk(path) or self._by_suffix(path, least=2)
         if import_path and self._go_modules and not path.startswith("../"):
             return self._in_go_module(path) or self._on_disk(path) or Match(foreign=not self._namesakes(path))
+        return self._relative(path, roots)
+
+    def _relative(self, path: str, roots: Sequence[str]) -> Match:
         if roots and (found := self._under_roots(path, roots)):
             return found
         return self._on_disk(path) or self._in_go_module(path) or self._in_package(path) or self._by_suffix(path)

@@ -27,11 +27,16 @@ NOT_BUILT = Measure("not_built")
 
 def measure_file(layout: Layout, records: Sequence[FileCoverage]) -> list[Measure]:
     """Records that measured the file outrank those that only give its state."""
-    measured = [record for record in records if record.state == "measured"]
-    if not measured and (states := {record.state for record in records} - {"unloaded"}):
+    states = {record.state for record in records}
+    if "measured" not in states and states != {"unloaded"}:
         return [EXCLUDED if "omitted" in states else NOT_BUILT] * len(layout.rows)
+    excluded = set[int]().union(*(record.excluded_lines for record in records))
+    return _measure_rows(layout, [record for record in records if record.state == "measured"], excluded)
+
+
+def _measure_rows(layout: Layout, measured: Sequence[FileCoverage], excluded: set[int]) -> list[Measure]:
     pragmas = Pragmas(layout)
-    excluded = pragmas.lines.union(*(record.excluded_lines for record in records))
+    excluded = excluded | pragmas.lines
     found = _measured(layout, measured, excluded) if measured else _unloaded(layout, excluded)
     return [
         EXCLUDED if _is_raw(measured) and pragmas.name(row) else measure or _absent(row, excluded, pragmas)

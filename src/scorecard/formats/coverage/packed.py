@@ -12,7 +12,8 @@ class PackedLines(Mapping[int, bool]):
 
     def __init__(self, lines: Mapping[int, bool]) -> None:
         # A line that did not run is stored negated.
-        self._lines = array("i", [line if lines[line] else -line for line in sorted(lines) if line > 0])
+        signed = [line if lines[line] else -line for line in sorted(lines) if line > 0]
+        self._lines = array("h" if max(lines, default=0) < 1 << 15 else "i", signed)
 
     def __getitem__(self, line: int) -> bool:
         index = bisect_left(self._lines, line, key=abs)
