@@ -8,7 +8,7 @@ from scorecard.formats.coverage.packed import PackedBlocks
 from scorecard.formats.records import Block, FileCoverage
 from scorecard.formats.source import Source, Unreadable
 
-SIGNATURE = re.compile(r"mode: *(?:set|count|atomic)\s*$", re.MULTILINE)
+SIGNATURE = re.compile(r"mode: *(?:set|count|atomic)(?:\s|$)")
 _BLOCK = re.compile(r"(.+):(\d+)\.(\d+),(\d+)\.(\d+) (\d+) (-?\d+)")
 
 
