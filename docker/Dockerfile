@@ -9,5 +9,7 @@ ARG TOOLCHAINS=all
 RUN bash /usr/local/share/scorecard/install-toolchains "$TOOLCHAINS"
 
 ENV LANG=C.UTF-8 \
+    LLVM_COV=/usr/bin/llvm-cov \
+    LLVM_PROFDATA=/usr/bin/llvm-profdata \
     NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt \
     PIP_CERT=/etc/ssl/certs/ca-certificates.crt
