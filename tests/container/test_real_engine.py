@@ -2,6 +2,7 @@ import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
@@ -35,7 +36,10 @@ def in_container(line, extra=""):
 def hanging_analysis(tree, env, *options):
     tree.write(in_container("trap '' TERM && touch started && sleep 600"))
     argv = [BIN / "sc", "analyze", *options]
-    with subprocess.Popen(argv, cwd=tree.path, env=environment(**env), stdout=subprocess.PIPE, text=True) as process:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job is born ignoring it
+    with subprocess.Popen(
+        argv, cwd=tree.path, env=environment(**env), stdout=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as process:
         try:
             assert eventually((tree.path / "started").exists)
             yield process

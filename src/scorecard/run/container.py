@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _ALWAYS_PASSED = ("TZ", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy")
 _SHARE_OF_MEMORY = 0.8
+_KILLED = 128 + signal.SIGKILL
+"""What a command ends with when it runs out of memory, or its container is removed."""
 _FIRST_POLL_SECONDS = 0.005
 _LONGEST_POLL_SECONDS = 0.2
 
@@ -162,7 +164,7 @@ class ContainerRunner(Runner):
                 self._launch(_SIGNAL, [name, str(stdout)], {})
                 with Stop().child(GRACE_SECONDS) as grace:
                     code = self._exit_code(job, grace)
-        return -signal.SIGKILL if code is None else code
+        return -signal.SIGKILL if code is None or code == _KILLED else code
 
     def _exit_code(self, job: str, stop: Stop) -> int | None:
         """None if `stop` fires first."""
