@@ -1,8 +1,12 @@
 """C and C++: CMake, CTest and gcov, else the compiler's syntax check; clang-tidy or cppcheck."""
 
+import re
+
 from scorecard.pack import Members, Nothing, Pack, Plan, Project
 from scorecard_packs.cpp import cmake, ctest, syntax_only
 from scorecard_packs.cpp.lint import plan_lint
+
+_FINDS_LIBRARY = re.compile(r"\b(find_package|find_library|pkg_check_modules)\s*\(", re.IGNORECASE)
 
 
 def _plan_compile(project: Project) -> Plan:
@@ -15,6 +19,10 @@ def _plan_tests(project: Project) -> Plan:
     return Nothing("no CTest suite; name any other in commands.test")
 
 
+def _uses_installed_libraries(project: Project) -> bool:
+    return any(_FINDS_LIBRARY.search(project.text(name)) for name in project.matching(f"*{cmake.LISTS}", "*.cmake"))
+
+
 PACK = Pack(
     "cpp",
     languages=("c", "cpp"),
@@ -24,4 +32,5 @@ PACK = Pack(
     compile=_plan_compile,
     tests=_plan_tests,
     lint=plan_lint,
+    dependencies_on_host=_uses_installed_libraries,
 )
