@@ -21,12 +21,16 @@ def commands(build: Build) -> Sequence[Command] | Missing:
     project = build.project
     notes = sorted(str(file) for file in build.folder.rglob("*.gcno") if ".dir/" in str(file))
     if not notes:
-        return MissingTool("the compiler cannot link with --coverage", "For Clang, run: apt-get install libclang-rt-dev")
+        return MissingTool(
+            "the compiler cannot link with --coverage", "For Clang, run: apt-get install libclang-rt-dev"
+        )
     settings = dict(_SETTING.findall(build.text("CMakeFiles/*/CMakeC*Compiler.cmake")))
     major, gnu = settings.get("_VERSION", "0").partition(".")[0], settings.get("_ID") == "GNU"
     programs = _gcc_programs(settings.get("", ""), major) if gnu else _clang_programs(settings.get("", ""), major)
     if not (gcov := next((start for start in programs if project.ask(*start, "--version")), None)):
-        return MissingTool(f"{'gcov' if gnu else 'llvm-cov'} {major} is not installed", "Install it beside the compiler.")
+        return MissingTool(
+            f"{'gcov' if gnu else 'llvm-cov'} {major} is not installed", "Install it beside the compiler."
+        )
     as_json = gnu and int(major) >= _FIRST_WITH_JSON
     argv = [*gcov, "--stdout", "--relative-only", "--source-prefix", str(project.root)]
     argv += [*(["--json-format"] if as_json else []), argument_file(project.out / "notes", notes)]
