@@ -1,0 +1,108 @@
+"""The tests stage: PHPUnit, or Pest, which takes the same options."""
+
+import re
+from functools import partial
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from msgspec.structs import replace
+
+from scorecard.errors import ReportError
+from scorecard.formats.records import TestResult
+from scorecard.formats.tests import read_tests
+from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step, Tool
+from scorecard_packs.php import composer, coverage
+from scorecard_packs.php.syntax import fatal_errors
+
+_CONFIGS = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
+_NOT_LOADED = re.compile(
+    r"""(Class|Interface|Trait) ["'].+["'] (not found|does not exist)|Call to undefined function"""
+    r"|(?i:cannot open|failed op|could not read).*autoload\.php|composer(\.phar)? (install|update)"
+)
+_NO_TESTS = Nothing("PHPUnit found no tests")
+
+
+def plan(project: Project) -> Plan:
+    config = next((name for name in _CONFIGS if project.has(name)), None)
+    files = [file for file in project.test_code if file.endswith("Test.php")]
+    if not config and not files:
+        return Nothing("there is no phpunit.xml, and no *Test.php file")
+    runner = _runner(project)
+    major = _major(project, runner)
+    if composer.lacks_libraries(project) or not _suits(project, runner, major):
+        return composer.NOT_INSTALLED
+    report = project.out / "junit.xml"
+    argv = [*composer.program(runner), "--colors=never", "--do-not-cache-result", "--log-junit", str(report)]
+    # The first two drop only the reports that the project's own settings would write into the tree.
+    argv += ["--no-logging", "--no-coverage", "--cache-directory" if major > 9 else "--coverage-cache", str(project.out)]
+    if config or runner.name != "pest":
+        argv += ["--configuration", config or _write_config(project, files)]
+    read = partial(_read, project, report)
+    obstacle = coverage.obstacle(project) if project.scored else None
+    if obstacle or not project.scored:
+        return [Step([composer.PHP, runner], [Command(argv, read)], coverage=obstacle)]
+    command = Command([*argv, *coverage.options(project)], read, env=coverage.environment(project))
+    return [Step([composer.PHP, runner], [command], coverage=partial(coverage.read, project, config))]
+
+
+def _runner(project: Project) -> Tool:
+    if "pestphp/pest" in composer.section(project, "require-dev"):
+        return composer.tool(project, "pest", "pestphp/pest")
+    return composer.tool(project, "phpunit", "phpunit/phpunit")
+
+
+def _major(project: Project, runner: Tool) -> int:
+    """Of PHPUnit. Pest 1 names the one that it runs on, and later ones need 10 or above."""
+    version = re.search(r"PHPUnit\D+(\d+)\.", project.ask(*runner.probe) or "")
+    return int(version[1]) if version else 10
+
+
+def _suits(project: Project, runner: Tool, major: int) -> bool:
+    """Another major version of PHPUnit would fail tests that are sound."""
+    wanted = composer.section(project, "require-dev").get("phpunit/phpunit")
+    on_path = composer.program(runner) == ["phpunit"] and project.ask(*runner.probe)
+    return not (on_path and wanted) or composer.allows(str(wanted), major)
+
+
+def _write_config(project: Project, files: list[str]) -> str:
+    """PHPUnit 9 takes only one path on its command line."""
+    loader = escape(str(project.root / composer.autoloader(project)), {'"': "&quot;"})
+    bootstrap = f' bootstrap="{loader}"' if composer.is_installed(project) else ""
+    entries = "".join(f"<file>{escape(str(project.root / file))}</file>" for file in files)
+    path = project.out / "phpunit.xml"
+    suites = f'<testsuites><testsuite name="all">{entries}</testsuite></testsuites>'
+    path.write_text(f"<phpunit{bootstrap}>{suites}</phpunit>", "utf-8", "surrogateescape")
+    return str(path)
+
+
+def _read(project: Project, report: Path, output: Output) -> Reading:
+    if output.exit_code and (absent := _uninstalled(project, output)):
+        return Reading(instead=absent)
+    try:
+        tests = [_at_its_assertion(test) for test in read_tests(report)]
+    except (ReportError, FileNotFoundError):
+        if errors := fatal_errors(output):
+            return Reading(diagnostics=errors)
+        if not _ran_nothing(output):
+            raise
+        tests = []
+    return Reading(tests=tests, instead=_NO_TESTS if not tests and _ran_nothing(output) else None)
+
+
+def _ran_nothing(output: Output) -> bool:
+    return any("No tests executed" in line or "No tests found." in line for line in output.lines())
+
+
+def _uninstalled(project: Project, output: Output) -> Missing | None:
+    """With nothing for Composer to install or load, an unknown class is the project's own mistake."""
+    expected = any(composer.section(project, name) for name in ("autoload", "autoload-dev", "require-dev"))
+    if expected and not composer.is_installed(project) and any(map(_NOT_LOADED.search, output.lines())):
+        return composer.NOT_INSTALLED
+    return None
+
+
+def _at_its_assertion(test: TestResult) -> TestResult:
+    """The report gives the method's first line. Pest appends the test's name to its file."""
+    file = (test.file or "").partition("::")[0]
+    place = re.search(rf"{re.escape(file)}:(\d+)$", test.output, re.MULTILINE) if file else None
+    return replace(test, file=file or None, line=int(place[1]) if place else test.line)

@@ -1,0 +1,24 @@
+# Records Minitest's results. Plugins replace its reporters, but all results pass through the one that holds them.
+require "minitest"
+require "sc_results"
+
+module ScMinitest
+  def record(result)
+    name = "#{result.klass}##{result.name}"
+    if result.passed? || result.skipped?
+      ScResults.record(name, result.passed? ? "passed" : "skipped")
+    elsif result.failure.is_a?(Minitest::UnexpectedError)
+      ScResults.record_error(name, result.source_location, result.failure.error)
+    else
+      ScResults.record(name, "failed", result.source_location, result.failure.message, result.failure.backtrace)
+    end
+    super
+  end
+
+  def report
+    ScResults.finish
+    super
+  end
+end
+
+Minitest::CompositeReporter.prepend(ScMinitest)

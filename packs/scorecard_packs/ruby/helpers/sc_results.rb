@@ -1,0 +1,53 @@
+# Writes one line of JSON for each test. Tests may stub File or JSON, so neither is used while they run.
+module ScResults
+  PATH = ENV.fetch("SC_RUBY_RESULTS")
+  REPORT = File.open(PATH, "ab").tap { |file| file.sync = true }
+  ROOT = Dir.pwd
+
+  class << self
+    def record(name, outcome, place = nil, message = "", trace = [])
+      file, line = place
+      file &&= File.expand_path(file, ROOT)
+      frames = Array(trace).select { |frame| File.expand_path(frame, ROOT).start_with?(ROOT) }
+      fields = { name: name, outcome: outcome, file: file, message: summary(message), output: [message, *frames].map { |part| text(part) }.join("\n") }
+      members = fields.compact.map { |key, value| %("#{key}":#{quote(value)}) }
+      REPORT.write(%({#{members.join(",")},"line":#{line_in(file, frames) || line || "null"}}\n))
+    end
+
+    def record_error(name, place, error)
+      record(name, "failed", place, "#{error.class}: #{text(error.message)}", error.backtrace)
+    end
+
+    def finish
+      IO.write(PATH.sub(/jsonl\z/, "done"), "")
+    end
+
+    def load_tests
+      $LOAD_PATH.unshift(*%w[lib test spec].map { |folder| File.join(ROOT, folder) }, ROOT)
+      ARGV.shift(ARGV.size).each do |file|
+        require File.expand_path(file, ROOT)
+      rescue ScriptError, StandardError => error
+        record_error("loading #{file}", [file], error)
+      end
+    end
+
+    private
+
+    def line_in(file, frames)
+      frame = frames.find { |each| File.expand_path(each, ROOT).start_with?("#{file}:") }
+      frame && frame[/:(\d+)(:in |\z)/, 1]
+    end
+
+    def summary(message)
+      text(message).split.join(" ")[0, 300]
+    end
+
+    def text(value)
+      value.to_s.dup.force_encoding("UTF-8").scrub
+    end
+
+    def quote(value)
+      %("#{text(value).gsub(/["\\\x00-\x1f]/) { |character| format('\u%04x', character.ord) }}")
+    end
+  end
+end

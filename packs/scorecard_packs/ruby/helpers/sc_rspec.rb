@@ -1,0 +1,48 @@
+# Runs RSpec as its own program would, and records the results.
+require "rspec/core"
+require "sc_results"
+
+class ScRSpec
+  RSpec::Core::Formatters.register self, :example_finished, :dump_summary
+
+  def initialize(_output); end
+
+  def example_finished(notification)
+    example = notification.example
+    result = example.execution_result
+    return record_failure(example, result.exception) if result.status == :failed
+
+    ScResults.record(example.full_description, result.status == :passed ? "passed" : "skipped")
+  end
+
+  def dump_summary(summary)
+    ScResults.finish if summary.example_count >= RSpec.world.example_count
+  end
+
+  private
+
+  def record_failure(example, error)
+    place = example.metadata.values_at(:file_path, :line_number)
+    return ScResults.record_error(example.full_description, place, error) unless error.class.to_s.start_with?("RSpec::")
+
+    ScResults.record(example.full_description, "failed", place, error.message, error.backtrace)
+  end
+
+  # A file that does not load, or a suite hook that fails.
+  module OutsideExamples
+    def notify_non_example_exception(error, context)
+      ScResults.record_error(context.delete_prefix("An error occurred ").chomp("."), [context[/loading (.+)\.\z/, 1]], error)
+      super
+    end
+  end
+
+  module NoStatusFile
+    def example_status_persistence_file_path; end
+  end
+end
+
+RSpec::Core::Reporter.prepend(ScRSpec::OutsideExamples)
+RSpec::Core::Configuration.prepend(ScRSpec::NoStatusFile)
+$PROGRAM_NAME = "rspec" # Only under this name does it look in `spec`.
+ARGV.unshift("--format", "ScRSpec", "--no-color")
+RSpec::Core::Runner.invoke

@@ -1,0 +1,29 @@
+# Records test-unit's results.
+require "test/unit"
+require "test/unit/ui/testrunnermediator"
+require "sc_results"
+
+module ScTestUnit
+  def self.record(test, faults)
+    fault = faults.find(&:critical?)
+    return ScResults.record(test.name, "failed", test.method(test.method_name).source_location, fault.message, fault.location) if fault
+
+    ScResults.record(test.name, faults.all?(Test::Unit::Notification) ? "passed" : "skipped")
+  end
+
+  module Case
+    def run(result, *, **)
+      before = result.faults.size
+      super.tap { ScTestUnit.record(self, result.faults.drop(before)) }
+    end
+  end
+
+  module Mediator
+    def run(*)
+      super.tap { ScResults.finish }
+    end
+  end
+end
+
+Test::Unit::TestCase.prepend(ScTestUnit::Case)
+Test::Unit::UI::TestRunnerMediator.prepend(ScTestUnit::Mediator)

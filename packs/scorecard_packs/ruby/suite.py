@@ -1,0 +1,105 @@
+"""The tests stage. Each framework's helper script writes its results in the shape of `TestResult`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from scorecard.errors import ReportError
+from scorecard.formats.coverage import read_coverage
+from scorecard.formats.records import FileCoverage, TestResult
+from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step
+from scorecard.text import decode
+from scorecard_packs.ruby.gems import RUBY, Gem, helpers, printed, uninstalled
+
+_TEST_FILE = re.compile(r"(?!.*/dummy/)(.*/)?((test|spec|tc)_(?!helpers?\.)[^/]*|[^/]*_(test|spec))\.rb")
+_RSPEC = re.compile(r"\bRSpec\.")
+_MINITEST = re.compile(r"""require\s*\(?["'](minitest|maxitest)""")
+_TEST_UNIT = re.compile(r"""require\s*\(?["']test[/-]unit""")
+
+
+class _Suite(NamedTuple):
+    gem: Gem
+    code: str
+    files: Sequence[str] | None = None
+
+
+def plan(project: Project) -> Plan:
+    if not (suites := list(_suites(project))):
+        return Nothing("there are no RSpec, Minitest or test-unit files")
+    env = helpers(project) | {"DISABLE_SPRING": "1"}
+    if project.scored:
+        (project.out / "scored").write_text("\0".join(project.scored), "utf-8", "surrogateescape")
+        options = f"-rsc_coverage {project.env.get('RUBYOPT', '')}"
+        env |= {"RUBYOPT": options, "SC_RUBY_ROOT": str(project.root), "SC_RUBY_OUT": str(project.out)}
+    commands = [_command(project, suite, env) for suite in suites]
+    coverage = partial(_coverage, project) if project.scored else None
+    return [Step([RUBY, *(suite.gem.tool for suite in suites)], commands, coverage=coverage)]
+
+
+def _suites(project: Project) -> Iterator[_Suite]:
+    files = [file for file in project.test_code if _TEST_FILE.fullmatch(file)]
+    specs = [file for file in files if file.endswith("_spec.rb")]
+    if specs and _uses_rspec(project):
+        paths = None if project.has("spec") or "-path" in project.text(".rspec") else specs
+        yield _Suite(Gem.find(project, "rspec", "rspec/core"), 'require "sc_rspec"', paths)
+        files = [file for file in files if not file.startswith("spec/") and file not in specs]
+    if files:
+        yield _unit_suite(project, files)
+
+
+def _uses_rspec(project: Project) -> bool:
+    """Minitest has specs too."""
+    return project.has(".rspec") or _mention(project, _RSPEC) or not _mention(project, _MINITEST)
+
+
+def _mention(project: Project, pattern: re.Pattern[str]) -> bool:
+    return any(pattern.search(project.text(file)) for file in project.test_code)
+
+
+def _unit_suite(project: Project, files: list[str]) -> _Suite:
+    if _mention(project, _TEST_UNIT):
+        return _Suite(Gem.find(project, "test-unit", "test/unit"), 'require "sc_test_unit"; ScResults.load_tests', files)
+    minitest = Gem.find(project, "minitest", "minitest")
+    if project.has("bin/rails") and project.has("config/application.rb"):
+        return _Suite(minitest, 'require "sc_minitest"; ARGV << "test"; load "bin/rails"')
+    return _Suite(minitest, 'require "sc_minitest"; require "minitest/autorun"; ScResults.load_tests', files)
+
+
+def _command(project: Project, suite: _Suite, env: dict[str, str]) -> Command:
+    report = project.out / f"{suite.gem.name}.jsonl"
+    read = partial(_read, project, suite.gem, report)
+    env = env | {"SC_RUBY_RESULTS": str(report)}
+    return Command(suite.gem.run(suite.code), read, env=env, files=suite.files, files_per_run=len(suite.files or "1"))
+
+
+def _read(project: Project, gem: Gem, report: Path, output: Output) -> Reading:
+    try:
+        tests = msgspec.json.Decoder(TestResult).decode_lines(report.read_bytes())
+    except msgspec.DecodeError as error:
+        raise ReportError(f"the results of {gem.name} cannot be read: {error}") from error
+    if output.exit_code == 0 and not tests:
+        return Reading(instead=Nothing(f"{gem.name} ran no tests"))
+    failures = "\n".join(test.output for test in tests if test.outcome == "failed")
+    absent = uninstalled(project, gem, failures or printed(output)) if failures or output.exit_code else None
+    return Reading(tests=tests, instead=absent or _cut_short(report, failures, output))
+
+
+def _cut_short(report: Path, failures: str, output: Output) -> Missing | None:
+    """An `exit` in the code under test ends the whole run, with a code that looks like success."""
+    if output.exit_code or failures or report.with_suffix(".done").exists():
+        return None
+    return Missing("the test run ended before its last test", "Look for an `exit` that a test reaches.")
+
+
+def _coverage(project: Project) -> list[FileCoverage]:
+    """Each Ruby process leaves a report of its own."""
+    if not (reports := sorted(project.out.glob("*.lcov"))):
+        raise FileNotFoundError(project.out)
+    omitted = {file for path in project.out.glob("*.omitted") for file in decode(path.read_bytes()).split("\0")}
+    measured = [record for path in reports if path.stat().st_size for record in read_coverage(path)]
+    others = [FileCoverage(path=file, state="omitted" if file in omitted else "unloaded") for file in project.scored]
+    return [*(record for record in measured if record.path not in omitted), *others]
