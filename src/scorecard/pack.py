@@ -1,5 +1,6 @@
 """The plugin API. A pack describes the steps for one ecosystem; the core runs them."""
 
+import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,10 @@ from scorecard.text import decode
 
 hookimpl = pluggy.HookimplMarker("scorecard")
 """Marks a plugin's `scorecard_packs() -> Iterable[Pack]`."""
+
+_SAMPLE = re.compile(
+    r"(^|/)(_*fixtures?_*|_files|test[-_]?data|data|samples|resources|stubs|snapshots)/", re.IGNORECASE
+)
 
 
 def _no_folder(name: str, key: str | None) -> Path:
@@ -83,6 +88,11 @@ class Project(Folder):
     kept_folder: Callable[[str, str | None], Path] = _no_folder
     """`kept_folder(name, key)` is a build folder that all stages share, and that later runs get again as it was left.
     It starts empty when `key` changes. With a key of None it lasts for this run only."""
+
+    @property
+    def test_code(self) -> list[str]:
+        """`tests` without their sample inputs, which may be broken on purpose."""
+        return [file for file in self.tests if not _SAMPLE.search(file)]
 
 
 @dataclass(frozen=True)

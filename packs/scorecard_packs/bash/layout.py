@@ -22,7 +22,7 @@ def _own(project: Project, files: list[str]) -> list[str]:
 
 def scripts(project: Project) -> list[str]:
     """A `.sh` file may be meant for another shell, whose syntax Bash would reject."""
-    files = [*project.sources, *_own(project, [file for file in project.tests if not file.endswith(".bats")])]
+    files = [*project.sources, *_own(project, [file for file in project.test_code if not file.endswith(".bats")])]
     return [file for file in files if not _OTHER_SHELL.match(project.text(file))]
 
 

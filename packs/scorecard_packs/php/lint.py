@@ -80,7 +80,9 @@ def _read(path: Path, output: Output) -> Reading:
 def _located(report: _Report) -> list[Diagnostic]:
     files = report.files if isinstance(report.files, dict) else {}
     return [
-        Diagnostic(each.message, name.partition(" (in context of ")[0], each.line or None, each.identifier or each.source)
+        Diagnostic(
+            each.message, name.partition(" (in context of ")[0], each.line or None, each.identifier or each.source
+        )
         for name, file in files.items()
         for each in file.messages
     ]

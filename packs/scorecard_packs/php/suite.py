@@ -15,6 +15,7 @@ from scorecard_packs.php import composer, coverage
 from scorecard_packs.php.syntax import fatal_errors
 
 _CONFIGS = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
+_TEST_FILE = re.compile(r"(?!.*/([Ff]ixtures?|_files)/).*Test\.php")
 _NOT_LOADED = re.compile(
     r"""(Class|Interface|Trait) ["'].+["'] (not found|does not exist)|Call to undefined function"""
     r"|(?i:cannot open|failed op|could not read).*autoload\.php|composer(\.phar)? (install|update)"
@@ -24,7 +25,7 @@ _NO_TESTS = Nothing("PHPUnit found no tests")
 
 def plan(project: Project) -> Plan:
     config = next((name for name in _CONFIGS if project.has(name)), None)
-    files = [file for file in project.test_code if file.endswith("Test.php")]
+    files = list(filter(_TEST_FILE.fullmatch, project.tests))
     if not config and not files:
         return Nothing("there is no phpunit.xml, and no *Test.php file")
     runner = _runner(project)
@@ -34,7 +35,12 @@ def plan(project: Project) -> Plan:
     report = project.out / "junit.xml"
     argv = [*composer.program(runner), "--colors=never", "--do-not-cache-result", "--log-junit", str(report)]
     # The first two drop only the reports that the project's own settings would write into the tree.
-    argv += ["--no-logging", "--no-coverage", "--cache-directory" if major > 9 else "--coverage-cache", str(project.out)]
+    argv += [
+        "--no-logging",
+        "--no-coverage",
+        "--cache-directory" if major > 9 else "--coverage-cache",
+        str(project.out),
+    ]
     if config or runner.name != "pest":
         argv += ["--configuration", config or _write_config(project, files)]
     read = partial(_read, project, report)

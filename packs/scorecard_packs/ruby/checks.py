@@ -70,7 +70,12 @@ def plan_lint(project: Project) -> Plan:
         return Nothing("RuboCop is not configured")
     gem = Gem.find(project, "rubocop", "rubocop")
     report = project.out / "rubocop.json"
-    argv = [*gem.run('require "rubocop"; exit RuboCop::CLI.new.run'), "--cache=false", "--format=json", f"--out={report}"]
+    argv = [
+        *gem.run('require "rubocop"; exit RuboCop::CLI.new.run'),
+        "--cache=false",
+        "--format=json",
+        f"--out={report}",
+    ]
     return [Step([RUBY, gem.tool], [Command(argv, partial(_read_offenses, project, gem, report), found=())])]
 
 

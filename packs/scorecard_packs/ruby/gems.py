@@ -13,8 +13,8 @@ RUBY = Tool("ruby", ("ruby", "--version"), "apt-get install ruby, or brew instal
 _BUNDLE = 'require "bundler"; Bundler::Definition.prepend(Module.new { def lock(*) end }); Bundler.setup; '
 _ABSENT = re.compile(
     r"cannot load such file -- (?P<feature>[\w.-][\w./-]*)"
-    r"|Could not find (?:gem )?'?(?P<gem>[\w.-]+).* in (?:locally|any of|the gems)|Unable to find gem (?P<named>[\w.-]+)"
-    r"|is not yet checked out|Run `bundle install`"
+    r"|Could not find (?:gem )?'?(?P<gem>[\w.-]+).* in (?:locally|any of|the gems)"
+    r"|Unable to find gem (?P<named>[\w.-]+)|is not yet checked out|Run `bundle install`"
 )
 
 
@@ -53,10 +53,17 @@ def uninstalled(project: Project, gem: Gem, text: str) -> Missing | None:
         return None
     for absent in _ABSENT.finditer(text):
         name = absent["feature"] or absent["gem"] or absent["named"] or "a gem"
-        top = name.partition("/")[0]
-        if not (absent["feature"] and project.has(f"lib/{top}", f"lib/{top}.rb")):
+        if not (absent["feature"] and _is_own(project, name)):
             return Missing(f"the project's gems are not installed ({name} is missing)", "Run: bundle install")
     return None
+
+
+def _is_own(project: Project, feature: str) -> bool:
+    """In Rack's own tree, `rack/test` is still the gem rack-test."""
+    top, *rest = feature.split("/")
+    declared = "".join(map(project.text, ["Gemfile", *project.matching("*.gemspec")]))
+    extension = re.search(rf"""["']{re.escape("-".join([top, *rest[:1]]))}["']""", declared)
+    return project.has(f"lib/{top}", f"lib/{top}.rb") and not extension
 
 
 def printed(output: Output) -> str:

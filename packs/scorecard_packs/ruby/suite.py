@@ -15,7 +15,7 @@ from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Rea
 from scorecard.text import decode
 from scorecard_packs.ruby.gems import RUBY, Gem, helpers, printed, uninstalled
 
-_TEST_FILE = re.compile(r"(?!.*/dummy/)(.*/)?((test|spec|tc)_(?!helpers?\.)[^/]*|[^/]*_(test|spec))\.rb")
+_TEST_FILE = re.compile(r"(?!.*/(dummy|fixtures)/)(.*/)?((test|spec|tc)_(?!helpers?\.)[^/]*|[^/]*_(test|spec))\.rb")
 _RSPEC = re.compile(r"\bRSpec\.")
 _MINITEST = re.compile(r"""require\s*\(?["'](minitest|maxitest)""")
 _TEST_UNIT = re.compile(r"""require\s*\(?["']test[/-]unit""")
@@ -41,7 +41,7 @@ def plan(project: Project) -> Plan:
 
 
 def _suites(project: Project) -> Iterator[_Suite]:
-    files = [file for file in project.test_code if _TEST_FILE.fullmatch(file)]
+    files = list(filter(_TEST_FILE.fullmatch, project.tests))
     specs = [file for file in files if file.endswith("_spec.rb")]
     if specs and _uses_rspec(project):
         paths = None if project.has("spec") or "-path" in project.text(".rspec") else specs
@@ -62,7 +62,9 @@ def _mention(project: Project, pattern: re.Pattern[str]) -> bool:
 
 def _unit_suite(project: Project, files: list[str]) -> _Suite:
     if _mention(project, _TEST_UNIT):
-        return _Suite(Gem.find(project, "test-unit", "test/unit"), 'require "sc_test_unit"; ScResults.load_tests', files)
+        return _Suite(
+            Gem.find(project, "test-unit", "test/unit"), 'require "sc_test_unit"; ScResults.load_tests', files
+        )
     minitest = Gem.find(project, "minitest", "minitest")
     if project.has("bin/rails") and project.has("config/application.rb"):
         return _Suite(minitest, 'require "sc_minitest"; ARGV << "test"; load "bin/rails"')

@@ -32,13 +32,15 @@ module ScCoverage
     def start
       Coverage.start(lines: true, methods: true)
       Coverage.singleton_class.prepend(Shared)
-      TracePoint.new(:class) { |trace| quieten(trace) if Object.const_defined?(:SimpleCov) && !Object.autoload?(:SimpleCov) }.enable
+      TracePoint.new(:class) { |trace| quieten(trace) }.enable
       at_exit { write }
     end
 
     private
 
     def quieten(trace)
+      return if !Object.const_defined?(:SimpleCov) || Object.autoload?(:SimpleCov)
+
       trace.disable
       SimpleCov.singleton_class.prepend(Quiet)
     end

@@ -9,7 +9,8 @@ module ScResults
       file, line = place
       file &&= File.expand_path(file, ROOT)
       frames = Array(trace).select { |frame| File.expand_path(frame, ROOT).start_with?(ROOT) }
-      fields = { name: name, outcome: outcome, file: file, message: summary(message), output: [message, *frames].map { |part| text(part) }.join("\n") }
+      output = [message, *frames].map { |part| text(part) }.join("\n")
+      fields = { name: name, outcome: outcome, file: file, message: summary(message), output: output }
       members = fields.compact.map { |key, value| %("#{key}":#{quote(value)}) }
       REPORT.write(%({#{members.join(",")},"line":#{line_in(file, frames) || line || "null"}}\n))
     end

@@ -23,15 +23,18 @@ class ScRSpec
 
   def record_failure(example, error)
     place = example.metadata.values_at(:file_path, :line_number)
-    return ScResults.record_error(example.full_description, place, error) unless error.class.to_s.start_with?("RSpec::")
-
-    ScResults.record(example.full_description, "failed", place, error.message, error.backtrace)
+    if error.class.to_s.start_with?("RSpec::")
+      ScResults.record(example.full_description, "failed", place, error.message, error.backtrace)
+    else
+      ScResults.record_error(example.full_description, place, error)
+    end
   end
 
   # A file that does not load, or a suite hook that fails.
   module OutsideExamples
     def notify_non_example_exception(error, context)
-      ScResults.record_error(context.delete_prefix("An error occurred ").chomp("."), [context[/loading (.+)\.\z/, 1]], error)
+      name = context.delete_prefix("An error occurred ").chomp(".")
+      ScResults.record_error(name, [name[/loading (.+\.rb)\z/, 1]], error)
       super
     end
   end

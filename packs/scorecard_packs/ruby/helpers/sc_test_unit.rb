@@ -5,8 +5,9 @@ require "sc_results"
 
 module ScTestUnit
   def self.record(test, faults)
-    fault = faults.find(&:critical?)
-    return ScResults.record(test.name, "failed", test.method(test.method_name).source_location, fault.message, fault.location) if fault
+    fault = faults.grep(Test::Unit::Failure).first || faults.grep(Test::Unit::Error).first
+    place = test.class.instance_method(test.method_name).source_location if fault
+    return ScResults.record(test.name, "failed", place, fault.message, fault.location) if fault
 
     ScResults.record(test.name, faults.all?(Test::Unit::Notification) ? "passed" : "skipped")
   end
