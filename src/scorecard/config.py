@@ -67,6 +67,16 @@ class Commands(Section, frozen=True):
     coverage: str | None = None
 
 
+class Llm(Section, frozen=True):
+    enabled: bool = False
+    provider: Literal["xai"] | None = None
+    endpoint: Annotated[str, Meta(pattern="^https?://.")] | None = None
+    model: str | None = None
+    api_key_env: str | None = None
+    timeout_seconds: Positive = 120
+    max_prompt_chars: Annotated[int, Meta(ge=200)] = 10_000
+
+
 class Ratings(Section, frozen=True):
     max: Literal["A", "B", "C", "D", "E"] = "C"
     minutes_per_line: Positive = 30
@@ -90,6 +100,7 @@ class Config(Section, frozen=True):
     coverage: Coverage = Coverage()
     engines: dict[str, bool] = {}
     commands: Commands = Commands()
+    llm: Llm = Llm()
     ratings: Ratings = Ratings()
     container: Container = Container()
 

@@ -87,6 +87,7 @@ class FileFacts(Struct, frozen=True, kw_only=True):
 
     # Each field below is empty unless the caller wants it; see `scorecard.syntax.extractors`.
     comments: tuple[Comment, ...] = ()
+    names: frozenset[str] = frozenset()
     imports: tuple[Import, ...] = ()
     namespaces: tuple[str, ...] = ()
     """Its package or namespace; TypeScript's `declare module` names; Rust's modules and aliases."""

@@ -54,6 +54,7 @@ def assemble(request: Request, subject: Subject, results: Results, *, rated: boo
         version=__version__,
         repo=str(request.path),
         pack=",".join(pack.name for pack in subject.packs) or None,
+        intent=request.intent,
         git=results.git,
         scope=subject.scope.summary(),
         verdict=scoring.verdict(gates, checks, config.gates),
@@ -85,7 +86,8 @@ def enforced_gates(request: Request, config: Config) -> Collection[str]:
     if request.fail_on is not None:
         return request.fail_on
     listed = config.gates.fail_on
-    return set(DEFAULT_GATES if listed is None else listed)
+    asked_for = {"spec": request.spec is not None}
+    return {*(DEFAULT_GATES if listed is None else listed), *(gate for gate, asked in asked_for.items() if asked)}
 
 
 def riskiest_first(rows: Sequence[Row]) -> tuple[Row, ...]:

@@ -40,6 +40,7 @@ def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) ->
             running = pool.submit(tools.run, paths if config.runs("coverage") and not supplied else [], progress)
             selection = _read_code(subject, paths, results, progress)
             _record_secrets(subject, shared.scan(), results)
+            _review(subject, results, stop, progress)
             outcomes = running.result()
         except BaseException:
             stop.fire("interrupted")  # or an error or Ctrl-C here would wait for the tools
@@ -91,6 +92,14 @@ def _record_secrets(subject: Subject, scan: secrets.Scan, results: Results) -> N
     results.secrets = scan.values
     wanted = subject.config.runs("secrets")
     results.checks.append(Check("secrets", findings=tuple(scan.findings)) if wanted else turned_off("secrets"))
+
+
+def _review(subject: Subject, results: Results, stop: Stop, progress: Progress) -> None:
+    if subject.config.llm.enabled and subject.config.runs("llm"):
+        from scorecard.engines.llm import review
+
+        with progress("llm"):
+            results.checks.append(review(subject, results.secrets, stop))
 
 
 def _record_tools(subject: Subject, outcomes: Sequence[Outcomes], results: Results) -> None:

@@ -20,6 +20,8 @@ class Request(Struct, frozen=True, kw_only=True):
     fail_on: tuple[str, ...] | None = None
     """The enforced gates, whatever the settings say."""
     budget_seconds: float = DEFAULT_BUDGET_SECONDS
+    spec: Path | None = None
+    intent: str | None = None
     project: str | None = None
     """The one sub-project to analyse, by name or path."""
     flags: Table = {}

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from scorecard.engines import spec
 from scorecard.engines.subject import Facts, StaticEngine, Subject
 from scorecard.model import Check
 from scorecard.progress import Progress
 from scorecard.rules import turned_off
 from scorecard.syntax import parse_files
 
-STATIC_ENGINES: tuple[StaticEngine, ...] = ()
+STATIC_ENGINES: tuple[StaticEngine, ...] = (spec.ENGINE,)
 
 
 class StaticRun:

@@ -1,5 +1,7 @@
 """What all the projects of a tree share, read once and handed to each in its own terms."""
 
+import dataclasses
+import os.path
 import threading
 from collections.abc import Iterable
 
@@ -14,10 +16,11 @@ from scorecard.config import Config
 from scorecard.discovery import Unit
 from scorecard.engines import secrets
 from scorecard.engines.ratchet import project_baseline
-from scorecard.engines.subject import Subject
+from scorecard.engines.subject import Brief, Subject
 from scorecard.errors import ScorecardError
 from scorecard.model import Finding
 from scorecard.progress import Progress
+from scorecard.text import split_lines
 from scorecard.workspace.files import Workspace
 from scorecard.workspace.scope import Scope
 from scorecard.workspace.sources import Inventory
@@ -46,6 +49,7 @@ class Tree:
         self.baseline = request_baseline(request)
         self._workspace = workspace
         self._progress = progress
+        self._brief = _read_brief(request, workspace)
         self._supplied = None
         if request.coverage:
             whole = Subject(workspace, config, Inventory(workspace, config.scope), scope, ())
@@ -54,6 +58,10 @@ class Tree:
         self._scanning = threading.Lock()
 
     def subject(self, unit: Unit) -> Subject:
+        brief = dataclasses.replace(self._brief, spec_file=None, checked_here=False) if unit.prefix else self._brief
+        return dataclasses.replace(self._subject(unit), brief=brief)
+
+    def _subject(self, unit: Unit) -> Subject:
         if not (unit.prefix or unit.workspace.nested):
             return unit_subject(unit, self.scope, self.baseline)
         baseline: Baseline | None
@@ -73,6 +81,16 @@ class Tree:
                 with self._progress("secrets"):
                     self._scan = secrets.scan(self._workspace.root, self._workspace.files)
         return replace(self._scan, findings=list(_within(self._scan.findings, unit)))
+
+
+def _read_brief(request: Request, workspace: Workspace) -> Brief:
+    if request.spec is None:
+        return Brief(intent=request.intent)
+    text = "\n".join(split_lines(request.spec.read_bytes())) if request.spec.exists() else ""
+    if not text.strip():
+        raise ScorecardError(f"--spec: {request.spec} is empty or does not exist. Check the path.")
+    name = os.path.relpath(request.spec.resolve(), request.path.resolve())
+    return Brief(text, name if name in workspace.files else None, request.intent)
 
 
 def _coverage_of(supplied: Measured, unit: Unit) -> Measured:

@@ -22,6 +22,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--fail-on", type=options.names, metavar="LIST", help="enforce exactly these gates, or `none`")
     parser.add_argument("--project", metavar="NAME", help="analyse one sub-project, by its name or path")
     add_run_options(parser)
+    add = parser.add_argument_group("what was asked for").add_argument
+    add("--spec", type=Path, metavar="PATH", help="require the files and symbols that this document names in backticks")
+    add("--intent", metavar="TEXT", help="what the change is meant to do")
+    add("--llm", choices=["off", "on"], help="have a language model compare the code with --spec or --intent")
 
 
 def add_run_options(parser: ArgumentParser) -> None:
@@ -49,6 +53,8 @@ def run(args: Namespace) -> int:
     request = with_run_options(
         replace(options.scoped_request(args, args.path), fail_on=fail_on, project=args.project), args
     )
+    flags = request.flags | ({"llm": {"enabled": args.llm == "on"}} if args.llm else {})
+    request = replace(request, spec=args.spec, intent=args.intent, flags=flags)
     config, destination = load_config(args.path, args.config, request.flags), Destination(args)
     previous = Store(request.path).last_scorecard() if destination.is_for_people else None
     with live_progress(args.quiet) as progress:

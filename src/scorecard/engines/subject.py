@@ -1,7 +1,7 @@
 """What every engine is given."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scorecard.baseline import Baseline
 from scorecard.config import Config
@@ -14,6 +14,18 @@ from scorecard.workspace.sources import Inventory
 
 
 @dataclass(frozen=True)
+class Brief:
+    """What the code was meant to do."""
+
+    spec: str = ""
+    spec_file: str | None = None
+    """The document's path, if it is one of the project's files."""
+    intent: str | None = None
+    checked_here: bool = True
+    """In a monorepo the spec is checked once, at the root."""
+
+
+@dataclass(frozen=True)
 class Subject:
     workspace: Workspace
     config: Config
@@ -23,6 +35,7 @@ class Subject:
     baseline: Baseline | None = None
     delegated: Sequence[str] = ()
     """The stages that would only call its sub-projects."""
+    brief: Brief = field(default_factory=Brief)
 
 
 Facts = Mapping[str, FileFacts]

@@ -67,10 +67,16 @@ def _finding(mention: Mention, subject: Subject) -> Finding:
     return finding(rule, message, file=file, line=mention.line if file else None, symbol=mention.name)
 
 
+def _idle(subject: Subject) -> str | None:
+    if not subject.brief.spec:
+        return "no --spec was given"
+    return None if subject.brief.checked_here else "the spec is checked with the root project"
+
+
 ENGINE = StaticEngine(
     ["spec"],
     _run,
     want=["names"],
     also_parse=_sources,
-    idle=lambda subject: None if subject.brief.spec else "no --spec was given",
+    idle=_idle,
 )

@@ -9,7 +9,10 @@ from scorecard.languages import language_of
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*")
 _CODE_SPAN = re.compile(r"(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _PATH = re.compile(r"(?P<path>[\w.*@\[\]][\w.*@\[\]/+-]*)(?:::(?P<symbol>[\w:.]+)|(?::\d+)+|#.*)?")
-_SYMBOL = re.compile(r"(?:(?:def|fn|func|function|class) )?[$@]?(?P<name>[^\W\d]\w*(?:(?:\.|::|#|\\|->)\w+)*)[?!]?(?:\(.*\).*)?")
+_SYMBOL = re.compile(
+    r"(?:(?:def|fn|func|function|class) )?[$@]?"
+    r"(?P<name>[^\W\d]\w*(?:(?:\.|::|#|\\|->)\w+)*)[?!]?(?:\(.*\).*)?"
+)
 _OTHER_FILES = re.compile(
     r".+\.(md|rst|txt|toml|json|ya?ml|xml|ini|cfg|lock|mod|sql|css|scss|proto|csv|gradle|kts|csproj|example)"
     r"|(Docker|Make|Gem|Proc)file|README|LICENSE|\.(gitignore|editorconfig|dockerignore)"
