@@ -1,6 +1,7 @@
 """The plugin API. A pack describes the steps for one ecosystem; the core runs them."""
 
 import re
+import shlex
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -53,6 +54,10 @@ class Folder:
 
     def toml(self, name: str) -> dict[str, Any]:
         return self._table(name, tomllib.loads)
+
+    def to_install(self, *tools: "Tool") -> list["Install"]:
+        """Those that do not work. Each one's `install` must be a plain command."""
+        return [Install(tool.name, shlex.split(tool.install)) for tool in tools if self.ask(*tool.probe) is None]
 
     def _table(self, name: str, parse: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
         try:

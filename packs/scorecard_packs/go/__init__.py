@@ -53,4 +53,5 @@ PACK = Pack(
     compile=partial(_planned, _compile),
     tests=partial(_planned, _tests),
     lint=partial(_planned, lint.plan),
+    installs=lint.installs,
 )

@@ -9,7 +9,7 @@ import msgspec
 
 from scorecard.errors import ReportError
 from scorecard.formats.records import Diagnostic
-from scorecard.pack import Command, Missing, Output, Plan, Project, Reading, Step, Tool
+from scorecard.pack import Command, Install, Missing, Output, Plan, Project, Reading, Step, Tool
 from scorecard_packs.go.modules import GO, Build, read_errors
 
 _GOLANGCI = Tool(
@@ -54,6 +54,10 @@ def plan(project: Project, builds: Sequence[Build]) -> Plan:
     # Without golangci-lint, vet can still fail the gate, but not pass it.
     absent = Missing("golangci-lint is configured but not installed", f"Install it: {_GOLANGCI.install}")
     return [Step([GO, _GOLANGCI], vet + golangci), Step([GO], [*vet, lambda: [] if vetted else absent])]
+
+
+def installs(project: Project) -> list[Install]:
+    return project.to_install(_GOLANGCI) if project.has(*_CONFIGS) and project.ask(*GO.probe) else []
 
 
 def _read_vet(vetted: Places, output: Output) -> Reading:

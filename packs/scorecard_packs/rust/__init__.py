@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from scorecard.pack import Missing, Output, Pack, Plan, Project, Reading, Step, Tool
+from scorecard.pack import Install, Missing, Output, Pack, Plan, Project, Reading, Step, Tool
 from scorecard_packs.rust import coverage, libtest, messages
 from scorecard_packs.rust.cargo import CARGO, Workspace, query
 from scorecard_packs.rust.members import members
@@ -42,6 +42,16 @@ def _lint(project: Project) -> Plan:
     return [Step([CARGO, _CLIPPY], [clippy], build_folder=_TARGET)]
 
 
+def _uses_downloaded_crates(project: Project) -> bool:
+    return "\nsource = " in project.text(str(Workspace.of(project).root / "Cargo.lock"))
+
+
+def _installs(project: Project) -> list[Install]:
+    if project.ask(*CARGO.probe) is None:
+        return []
+    return [*(project.to_install(_CLIPPY) if project.which("rustup") else []), *coverage.installs(project)]
+
+
 PACK = Pack(
     "rust",
     languages=("rust",),
@@ -51,4 +61,6 @@ PACK = Pack(
     compile=_compile,
     tests=_tests,
     lint=_lint,
+    dependencies_on_host=_uses_downloaded_crates,
+    installs=_installs,
 )

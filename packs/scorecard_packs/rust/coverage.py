@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from scorecard.formats.coverage import read_coverage
-from scorecard.pack import Command, Missing, Output, Project, Reading, Step, Tool, argument_file
+from scorecard.pack import Command, Install, Missing, Output, Project, Reading, Step, Tool, argument_file
 from scorecard_packs.rust import llvm, messages
 from scorecard_packs.rust.cargo import CARGO, Workspace, query
 from scorecard_packs.rust.unmeasured import unmeasured
@@ -28,7 +28,7 @@ _NOT_OURS = r"^/rustc/|/\.cargo/(registry|git)/|/lib/rustlib/"
 def step(project: Project, workspace: Workspace, test: Command) -> Step | Missing:
     settings = project.ask(*_LLVM_COV.probe)
     if settings is None:
-        return Missing(f"{_LLVM_COV.name} is not installed", f"Install it: {_LLVM_COV.install}")
+        return _LLVM_COV.missing
     tools = llvm.find(project)
     if isinstance(tools, Missing):
         return tools
@@ -39,6 +39,10 @@ def step(project: Project, workspace: Workspace, test: Command) -> Step | Missin
         [*_forget_macros(workspace, env), replace(test, env=env, read=run.read_tests)],
         collect=[partial(run.export, *tools)],
     )
+
+
+def installs(project: Project) -> list[Install]:
+    return [*project.to_install(_LLVM_COV), *llvm.installs(project)]
 
 
 def _environment(settings: str, workspace: Workspace, profiles: Path) -> dict[str, str]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from scorecard.pack import Missing, Project
+from scorecard.pack import Install, Missing, MissingTool, Project
 from scorecard_packs.rust.cargo import query
+
+_INSTALL = ("rustup", "component", "add", "llvm-tools")
 
 
 def find(project: Project) -> tuple[str, str] | Missing:
@@ -17,7 +19,12 @@ def find(project: Project) -> tuple[str, str] | Missing:
         profdata, cov = (project.which(pattern.replace("{}", tool)) for tool in ("llvm-profdata", "llvm-cov"))
         if profdata and cov and major and _major_version(project.ask(cov, "--version")) == major:
             return profdata, cov
-    return Missing(f"rustc's profiles need the tools of LLVM {major}", "Install them: rustup component add llvm-tools")
+    return MissingTool(f"rustc's profiles need the tools of LLVM {major}", f"Install them: {' '.join(_INSTALL)}")
+
+
+def installs(project: Project) -> list[Install]:
+    lacking = project.which("rustup") and isinstance(find(project), Missing)
+    return [Install("llvm-tools", _INSTALL)] if lacking else []
 
 
 def _patterns(project: Project, major: str) -> Iterator[str]:
