@@ -16,6 +16,7 @@ _SUPPRESSIONS = (".cppcheck-suppressions", ".cppcheck_suppressions", "cppcheck-s
 _NOT_UNDERSTOOD = frozenset(
     {"syntaxError", "unknownMacro", "preprocessorErrorDirective", "internalAstError", "internalError", "cppcheckError"}
 )
+_ONLY_WITHOUT_MEMORY = "memleakOnRealloc"
 _REAL_BUGS = (
     "-*,clang-analyzer-core.DivideZero,clang-analyzer-core.StackAddressEscape,clang-diagnostic-array-bounds,"
     "clang-diagnostic-division-by-zero,clang-diagnostic-return-stack-address,clang-diagnostic-uninitialized"
@@ -44,7 +45,7 @@ def _cppcheck(project: Project) -> Step:
 
 def _read_cppcheck(output: Output) -> Reading:
     errors = located.read(line for line in output.lines() if ": error: " in line)
-    return Reading([error for error in errors if error.code not in _NOT_UNDERSTOOD])
+    return Reading([error for error in errors if error.code not in {*_NOT_UNDERSTOOD, _ONLY_WITHOUT_MEMORY}])
 
 
 def _clang_tidy(project: Project, *options: str) -> Step:

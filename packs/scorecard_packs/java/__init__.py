@@ -13,10 +13,9 @@ _GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "setting
 
 
 def _build(project: Project) -> Pack:
-    """Where there are two builds, Gradle is chosen if it alone has a wrapper."""
-    if not project.has(*_GRADLE_FILES):
-        return _MAVEN if project.has("pom.xml") else _JAVAC
-    return _MAVEN if project.has("pom.xml") and (project.has("mvnw") or not project.has("gradlew")) else _GRADLE
+    if project.has("pom.xml"):
+        return _MAVEN
+    return _GRADLE if project.has(*_GRADLE_FILES) else _JAVAC
 
 
 def _members(root: Folder) -> Members:

@@ -8,7 +8,7 @@ from pathlib import Path
 from scorecard.formats.records import FileCoverage
 from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reader, Reading, Step
 from scorecard_packs.java import jacoco, javac
-from scorecard_packs.java.jvm import launchers
+from scorecard_packs.java.jvm import QUICK_START, launchers, with_option
 from scorecard_packs.java.messages import compiler_errors, first_match, linter_messages
 from scorecard_packs.java.results import read_results
 
@@ -57,10 +57,11 @@ def plan_lint(project: Project) -> Plan:
 def _plan(project: Project, arguments: list[str], read: Reader, *, measured: bool = False) -> Plan:
     script = shutil.copy(Path(__file__).with_name("init.gradle"), project.out)
     arguments = [*_OPTIONS, "--init-script", str(script), f"-Psc.out={project.out}", *arguments]
+    env = with_option(project, "GRADLE_OPTS", QUICK_START)
     return [
         Step(
             [tool],
-            [Command([*start, *arguments], partial(_read, project, start == ["gradle"], read))],
+            [Command([*start, *arguments], partial(_read, project, start == ["gradle"], read), env=env)],
             collect=[partial(_require_reports, project)] if measured else (),
             coverage=partial(_coverage, project) if measured else None,
             build_folder="build",

@@ -12,6 +12,7 @@ from scorecard_packs.java.jvm import QUICK_START, jdk_tool
 from scorecard_packs.java.messages import compiler_errors
 
 _REAL_BUGS = ("divzero", "empty", "overrides")
+_JVM_OPTIONS = (QUICK_START, "-Duser.language=en", "-Xss64m")  # a long chain of calls takes a deep stack
 _WARNING = re.compile(rf"\[({'|'.join(_REAL_BUGS)})\] (.*)")
 _IMPORTED_PACKAGE = re.compile(r"package ([a-z]\w*(?:\.\w+)+) does not exist")
 _TOTAL = re.compile(r"\d+ errors?")
@@ -36,7 +37,7 @@ def plan_tests(project: Project) -> Plan:
 
 def plan_lint(project: Project) -> Plan:
     """These checks need no dependencies: the compiler carries on past the names that it cannot resolve."""
-    if not (files := _java_files([*project.sources, *project.tests])):
+    if not (files := _java_files(project.sources)):
         return Nothing("there are no Java files, and the build configures no linter")
     options = [f"-Xlint:{','.join(_REAL_BUGS)}", "-Xmaxerrs", "1", "-Xmaxwarns", "100000"]
     options += ["-XDshould-stop.ifError=FLOW", "-XDshould-stop.ifNoError=FLOW", "-classpath", str(project.out)]
@@ -45,7 +46,7 @@ def plan_lint(project: Project) -> Plan:
 
 def _plan(project: Project, options: list[str], files: Sequence[str], read: Reader) -> Plan:
     javac = jdk_tool(project, "javac")
-    argv = [javac.probe[0], f"-J{QUICK_START}", "-J-Duser.language=en", "-proc:none", "-encoding", "UTF-8"]
+    argv = [javac.probe[0], *(f"-J{option}" for option in _JVM_OPTIONS), "-proc:none", "-encoding", "UTF-8"]
     argv += ["-d", str(project.out), *options, argument_file(project.out / "sources", [f"./{file}" for file in files])]
     return [Step([javac], [Command(argv, read)])]
 
@@ -74,4 +75,4 @@ def _read_warnings(output: Output) -> Reading:
         for each in located.read(output.lines(), warnings=True)
         if (warning := _WARNING.fullmatch(each.message))
     ]
-    return Reading(warnings, passed=any(map(_TOTAL.fullmatch, output.lines())))
+    return Reading(warnings, passed=output.exit_code == 1 and any(map(_TOTAL.fullmatch, output.lines())))

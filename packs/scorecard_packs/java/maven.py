@@ -41,7 +41,7 @@ _RUN_FAILED = re.compile(
     r"|There are test failures|\*\*\* \d+ TESTS? FAILED \*\*\*"
 )
 _PMD = re.compile(r"PMD Failure: ([\w.]+):(\d+) Rule:(\w+) Priority:\d+ (.*)")
-_SPOTBUGS = re.compile(r"\[ERROR\] (?:High|Medium|Low): (.+?) \[([\w.]+)[^\]]*\].* At \S+:\[lines? (\d+)\S* (\w+)$")
+_SPOTBUGS = re.compile(r"\[ERROR\] (?:High|Medium|Low): (.+?) \[([\w.]+)[^\]]*\].* [Aa]t \S+:\[lines? (\d+)\S* (\w+)$")
 
 
 def plan_compile(project: Project) -> Plan:
