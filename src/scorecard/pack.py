@@ -55,10 +55,6 @@ class Folder:
     def toml(self, name: str) -> dict[str, Any]:
         return self._table(name, tomllib.loads)
 
-    def to_install(self, *tools: "Tool") -> list["Install"]:
-        """Those that do not work. Each one's `install` must be a plain command."""
-        return [Install(tool.name, shlex.split(tool.install)) for tool in tools if self.ask(*tool.probe) is None]
-
     def _table(self, name: str, parse: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
         try:
             return parse(self.text(name))
@@ -98,6 +94,10 @@ class Project(Folder):
     def test_code(self) -> list[str]:
         """`tests` without their sample inputs, which may be broken on purpose."""
         return [file for file in self.tests if not _SAMPLE.search(file)]
+
+    def to_install(self, *tools: "Tool") -> list["Install"]:
+        """Those that do not work. Each one's `install` must be a plain command."""
+        return [Install(tool.name, shlex.split(tool.install)) for tool in tools if self.ask(*tool.probe) is None]
 
 
 @dataclass(frozen=True)

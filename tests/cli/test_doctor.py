@@ -60,3 +60,15 @@ def test_the_bug_report_is_masked_and_stays_text(tree):
 def test_a_bug_report_can_be_made_where_nothing_else_works(tree):
     run = tree.write({"analyzer.toml": "[", ".sc/last-scorecard.json": "{"}).sc("bug-report", "--stdout")
     assert (run.code, "is not valid TOML" in run.out, "None is stored." in run.out) == (0, True, True)
+
+
+def test_every_missing_tool_of_a_stage_is_listed(tree, tmp_path):
+    run = tree.write({"a.sh": "true\n", "test/a.bats": '@test "a" {\n  true\n}\n'}).sc("doctor", PATH=tmp_path / "none")
+    assert run.code == 1
+    assert re.findall(r"^(.{4}) tests +(\w+) is not", run.out, re.MULTILINE) == [("[xx]", "bats"), ("[??]", "kcov")]
+
+
+def test_the_report_that_a_checker_file_names(tree):
+    tree.write(commands() | {".crap-checker.json": '{"report": "crap4j.xml"}'})
+    assert checks(tree.sc("doctor", "--format", "json"))["report"]["state"] == "idle"
+    assert checks(tree.write({"crap4j.xml": ""}).sc("doctor", "--format", "json"))["report"]["state"] == "ok"

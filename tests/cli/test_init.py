@@ -1,4 +1,6 @@
 import codecs
+import re
+import shutil
 
 import pytest
 
@@ -86,3 +88,21 @@ def test_a_failed_install_is_reported_and_a_good_one_gets_its_settings(tree, ini
     done = init_tools(stdin="Y\n")
     assert (done.code, "wrote biome.json" in done.out, "node is not installed" in done.out) == (0, True, True)
     assert tree.read("asked") == "install -D @biomejs/biome\n" * 2
+
+
+@pytest.mark.parametrize(
+    ("files", "offered"),
+    [
+        ({"Cargo.toml": ""}, ["rustup component add clippy", "cargo install cargo-llvm-cov", "add llvm-tools"]),
+        ({"go.mod": "module demo\n", ".golangci.yml": ""}, ["go install github.com/golangci/golangci-lint"]),
+        ({"go.mod": "module demo\n"}, []),
+    ],
+)
+def test_what_a_bare_toolchain_is_offered(tree, tmp_path, files, offered):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/env").symlink_to(shutil.which("env"))
+    for name in ("cargo", "rustup", "go"):
+        (tmp_path / "bin" / name).write_text('#!/bin/sh\n[ "${1#--}" = version ] && echo 1.0\n')
+        (tmp_path / "bin" / name).chmod(0o755)
+    lines = re.findall("run `(.*)`", tree.write(files).sc("init", "--tools", stdin="n\n", PATH=tmp_path / "bin").err)
+    assert all(command in line for command, line in zip(offered, lines, strict=True))

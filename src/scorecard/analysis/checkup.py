@@ -14,10 +14,11 @@ from scorecard.analysis.request import DEFAULT_BUDGET_SECONDS
 from scorecard.analysis.tools import COMMAND_KEYS, Tools, open_tools
 from scorecard.analysis.tree import unit_subject
 from scorecard.config import Config, Container, config_files, load_config
+from scorecard.crap_checker import nearest_checker_file, read_checker_file
 from scorecard.discovery import Unit, find_units
 from scorecard.engines.subject import Subject
 from scorecard.errors import ScorecardError
-from scorecard.pack import Missing, Nothing, Pack, Step
+from scorecard.pack import Missing, Nothing, Pack, Plan, Step
 from scorecard.run.docker_api import ContainerError, connect, inspect_image, requests_to
 from scorecard.run.runner import Runner
 from scorecard.run.stop import Stop
@@ -48,6 +49,7 @@ def check_up(folder: Path, explicit_config: Path | None = None) -> list[Item]:
         files = config_files(folder, explicit_config)
         items += [Item("config", "ok", str(file)) for file in files] or [Item("config", "idle", "no file; defaults")]
         config = load_config(folder, explicit_config)
+        items += _checker_file(folder.resolve())
         for number, unit in enumerate(projects_in(folder, config)):
             with open_project(unit) as (subject, tools):
                 items += [_git(tools.host)] if number == 0 else []
@@ -99,10 +101,18 @@ def stage_items(subject: Subject, tools: Tools, pack: Pack) -> Iterator[Item]:
             yield Item(engine, "idle", step.reason)
         elif isinstance(step, Missing):
             yield Item(engine, optional if engine == "lint" else "required", step.reason, step.fix)
+            others = _lacking(tools.plan(pack, engine, scored, tools.host), tools.host)
+            yield from (Item(engine, optional, lack.reason, lack.fix) for lack in others if lack.reason != step.reason)
         else:
             yield Item(engine, "ok", _versions(step, runner))
             if isinstance(step.coverage, Missing) and scored and not config.commands.coverage:
                 yield Item("coverage", optional, step.coverage.reason, step.coverage.fix)
+
+
+def _lacking(plan: Plan, host: Runner) -> list[Missing]:
+    """All that the best step lacks, so that one round of installs is enough."""
+    tools = [] if isinstance(plan, Missing | Nothing) else [tool for step in plan[:1] for tool in step.tools]
+    return [tool.missing for tool in tools if host.ask(*tool.probe) is None]
 
 
 def _versions(step: Step, runner: Runner) -> str:
@@ -124,6 +134,16 @@ def _git(host: Runner) -> Item:
 def _reports(subject: Subject) -> Iterator[Item]:
     if pattern := subject.config.commands.coverage:
         yield Item("report", "ok", f"{pattern}, written by the test command")
+
+
+def _checker_file(folder: Path) -> Iterator[Item]:
+    if file := nearest_checker_file(folder):
+        yield Item("config", "ok", f"{file}, for `sc check`")
+        report = read_checker_file(file, folder)[0]
+        if report and report.is_file():
+            yield Item("report", "ok", str(report))
+        elif report:
+            yield Item("report", "idle", f"{report} has not been written yet")
 
 
 def _engine(settings: Container) -> Item:
