@@ -67,6 +67,12 @@ class Commands(Section, frozen=True):
     coverage: str | None = None
 
 
+class Mutation(Section, frozen=True):
+    mode: Literal["off", "diff", "full"] = "off"
+    max_mutants: Annotated[int, Meta(ge=1)] = 50
+    budget_seconds: Positive = 180
+
+
 class Llm(Section, frozen=True):
     enabled: bool = False
     provider: Literal["xai"] | None = None
@@ -100,6 +106,7 @@ class Config(Section, frozen=True):
     coverage: Coverage = Coverage()
     engines: dict[str, bool] = {}
     commands: Commands = Commands()
+    mutation: Mutation = Mutation()
     llm: Llm = Llm()
     ratings: Ratings = Ratings()
     container: Container = Container()

@@ -16,6 +16,14 @@ Dimension = Literal["correctness", "efficiency", "maintainability", "security", 
 Grade = Literal["A", "B", "C", "D", "E"]
 
 EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "error": 2}
+MUTANT_WORDS = {
+    "killed": "killed",
+    "survived": "survived",
+    "timeout": "timed out",
+    "unviable": "did not build",
+    "uncovered": "not covered",
+    "left": "not tried",
+}
 
 
 class Span(Struct, frozen=True):
@@ -110,7 +118,18 @@ class Mutation(Struct, frozen=True, kw_only=True):
     killed: int = 0
     survived: int = 0
     timeout: int = 0
+    unviable: int = 0
+    """Did not build."""
+    uncovered: int = 0
+    """On lines that no test runs. Only outside tools make these."""
+    left: int = 0
+    """Not tried, because a limit was reached."""
     score: float | None = None
+
+    @property
+    def summary(self) -> str:
+        counts = {word: getattr(self, name) for name, word in MUTANT_WORDS.items()}
+        return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
 
 
 class GitState(Struct, frozen=True):

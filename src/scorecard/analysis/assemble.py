@@ -16,7 +16,7 @@ from scorecard.engines.crap import Scored, is_over, thresholds
 from scorecard.engines.secrets import Masker
 from scorecard.engines.subject import Facts, Subject
 from scorecard.facts import FileFacts
-from scorecard.model import Check, CrapTable, GitState, Metrics, Row, Run, Scorecard, TestCounts
+from scorecard.model import Check, CrapTable, GitState, Metrics, Mutation, Part, Row, Run, Scorecard, TestCounts
 from scorecard.rules import DEFAULT_GATES, ENGINES
 from scorecard.workspace.sources import LeftOut
 
@@ -33,6 +33,7 @@ class Results:
     """Those of `parsed` that are scored."""
     rows: Sequence[Scored] = ()
     tests: TestCounts = field(default_factory=TestCounts)
+    mutation: Mutation = field(default_factory=Mutation)
     runs: list[Run] = field(default_factory=list)
     secrets: Collection[str] = ()
     left_out: LeftOut = field(default_factory=LeftOut)
@@ -63,11 +64,13 @@ def assemble(request: Request, subject: Subject, results: Results, *, rated: boo
         ratings=ratings,
         metrics=metrics,
         crap=CrapTable(config.gates.crap_threshold, riskiest_first([scored.row for scored in results.rows])),
+        mutation=results.mutation,
         findings=findings,
         engines_run=tuple(engine for engine in ENGINES if engine in ran),
         engines_skipped=tuple(engine for engine in ENGINES if engine not in ran),
         duration_ms=round((time.monotonic() - results.started) * 1000),
         runs=tuple(results.runs),
+        part=Part((), *subject.shard) if subject.shard != (1, 1) else None,
         baseline=ratchet.progress(baseline, findings, ran, subject.scope.is_whole) if baseline else None,
         left_out=results.left_out.by_reason(),
     )
@@ -86,7 +89,7 @@ def enforced_gates(request: Request, config: Config) -> Collection[str]:
     if request.fail_on is not None:
         return request.fail_on
     listed = config.gates.fail_on
-    asked_for = {"spec": request.spec is not None}
+    asked_for = {"spec": request.spec is not None, "mutation": config.mutation.mode != "off"}
     return {*(DEFAULT_GATES if listed is None else listed), *(gate for gate, asked in asked_for.items() if asked)}
 
 

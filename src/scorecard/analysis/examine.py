@@ -49,8 +49,19 @@ def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) ->
     measured = supplied or risk.measured_by([stages["tests"] for stages in outcomes], config.runs("coverage"))
     results.rows, coverage_checks = risk.score(subject, selection, measured)
     results.checks += coverage_checks
+    if config.mutation.mode != "off":
+        _mutate(subject, results)
     judge_rows(subject, results)
     return results
+
+
+def _mutate(subject: Subject, results: Results) -> None:
+    from scorecard.analysis.mutation import record_trial, try_mutants
+
+    if subject.config.runs("mutation"):
+        record_trial(try_mutants(subject, results), subject, results)
+    else:
+        results.checks.append(turned_off("mutation"))
 
 
 def judge_rows(subject: Subject, results: Results) -> None:

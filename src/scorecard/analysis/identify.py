@@ -25,7 +25,7 @@ def fingerprinted(checks: Sequence[Check], root: Path, masker: Masker) -> list[C
     def essence(finding: Finding) -> str:
         number = finding.span.start_line if finding.span and not finding.fingerprint else 0
         line = lines_of(finding.file)[number - 1 : number] if finding.file and number else []
-        return " ".join([finding.rule, _subject(finding), *"".join(line).split()])
+        return " ".join([finding.rule, _subject(finding), *" ".join([*line, *_mutated(finding)]).split()])
 
     essences = iter(masker.deep([essence(finding) for check in checks for finding in check.findings]))
 
@@ -57,8 +57,14 @@ def _hash(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def _place(finding: Finding) -> tuple[str, int, str, str]:
-    return finding.file or "", finding.span.start_line if finding.span else 0, finding.symbol or "", finding.message
+def _place(finding: Finding) -> tuple[object, ...]:
+    line = finding.span.start_line if finding.span else 0
+    return finding.file or "", line, finding.symbol or "", finding.message, _mutated(finding)
+
+
+def _mutated(finding: Finding) -> list[str]:
+    """What tells apart the mutants of one line."""
+    return [finding.evidence["after"] or finding.message] if finding.rule == "mutation.survivor" else []
 
 
 def _subject(finding: Finding) -> str:

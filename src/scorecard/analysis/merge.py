@@ -1,6 +1,6 @@
 """Joins the scorecards of sub-projects or of mutation shards into the one that a single run would give."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from scorecard import scoring
 from scorecard.analysis.assemble import riskiest_first
-from scorecard.analysis.identify import identified, in_report_order
+from scorecard.analysis.identify import identified
+from scorecard.engines.mutation.tally import summed
 from scorecard.engines.ratchet import standing
 from scorecard.model import (
+    MUTANT_WORDS,
     Finding,
     Gate,
     Metrics,
@@ -50,7 +52,7 @@ def seen_from_root(card: Scorecard, name: str, path: str) -> Scorecard:
 
 def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
     found = [finding for card in cards for finding in card.findings]
-    findings = in_report_order(max(same, key=_weight) for same in _grouped(found, lambda finding: finding.id))
+    findings = identified(max(same, key=_weight) for same in _grouped(found, _sameness))
     rows = _grouped(
         (row for card in cards for row in card.crap.worst), lambda r: replace(r, effective_crap=0, band="low")
     )
@@ -87,6 +89,13 @@ def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     for item in items:
         groups[key(item)].append(item)
     return list(groups.values())
+
+
+def _sameness(finding: Finding) -> Hashable:
+    """Ids count namesakes, and shards differ in which survivors and which raised rows they see."""
+    if finding.rule in ("mutation.survivor", "crap.over_threshold"):
+        return finding.rule, finding.file, finding.span, finding.symbol, finding.fingerprint
+    return finding.id
 
 
 def _weight(finding: Finding) -> tuple[bool, float]:
@@ -152,11 +161,7 @@ def _ratings(by_project: Sequence[Sequence[Finding]], locs: dict[str, int], loc:
 
 
 def _mutation(parts: Sequence[Mutation]) -> Mutation:
-    counts = [name for name in Mutation.__struct_fields__ if name not in ("status", "score")]
-    sums = {name: sum(getattr(part, name) for part in parts) for name in counts}
-    judged = sums["killed"] + sums["survived"]
-    status = max((part.status for part in parts), key=("skipped", "ran", "partial").index)
-    return Mutation(status=status, score=round(sums["killed"] / judged, 4) if judged else None, **sums)
+    return summed(Counter({name: sum(getattr(part, name) for part in parts) for name in MUTANT_WORDS}))
 
 
 def _left_out(cards: Sequence[Scorecard]) -> dict[str, tuple[str, ...]]:

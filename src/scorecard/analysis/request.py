@@ -24,6 +24,8 @@ class Request(Struct, frozen=True, kw_only=True):
     intent: str | None = None
     project: str | None = None
     """The one sub-project to analyse, by name or path."""
+    shard: tuple[int, int] = (1, 1)
+    """(I, N): try every Nth mutant, starting with the Ith."""
     flags: Table = {}
     """The settings given on the command line, which win over a sub-project's own file too."""
     coverage: tuple[Path, ...] = ()

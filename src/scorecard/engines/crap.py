@@ -61,6 +61,12 @@ def _score(candidate: Candidate, measure: Measure, missing: MissingPolicy) -> Sc
     return Scored(row, measure, scored_at, function.digest, candidate.before.cc if candidate.before else None)
 
 
+def with_survivor(scored: Scored) -> Scored:
+    """Tests that miss a change to the row count for nothing."""
+    score = float(formula.crap(scored.row.cc, 0))
+    return scored._replace(row=replace(scored.row, effective_crap=score, band=formula.band(score)))
+
+
 def thresholds(config: Config) -> Callable[[str], float]:
     """A file's threshold: that of the last override that matches it, else the project's."""
     overrides = [(path_filter(override.paths), override.crap_threshold) for override in reversed(config.overrides)]
@@ -114,11 +120,15 @@ def advice(row: Row, threshold: float) -> str:
     needed = formula.percent_needed(row.cc, threshold)
     if needed is None:
         return f"Split it: at complexity {row.cc} even full coverage would be over {threshold:g}."
+    if row.effective_crap > row.crap and not formula.is_over(row.crap, threshold):
+        return "Add tests that fail on its surviving mutants, or split it."
     lines = f" Uncovered lines: {line_ranges(row.uncovered_lines)}." if row.uncovered_lines else ""
     return f"Test it to {needed}% coverage, or split it.{lines}"
 
 
 def _coverage(row: Row) -> str:
+    if row.effective_crap > row.crap:
+        return "scored as untested because a mutant survived"
     if row.basis == "measured":
         return f"{percent(row.coverage)} covered"
     return "coverage not measured" if row.basis == "missing" else "scored as fully covered"

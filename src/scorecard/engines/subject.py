@@ -36,6 +36,7 @@ class Subject:
     delegated: Sequence[str] = ()
     """The stages that would only call its sub-projects."""
     brief: Brief = field(default_factory=Brief)
+    shard: tuple[int, int] = (1, 1)
 
 
 Facts = Mapping[str, FileFacts]

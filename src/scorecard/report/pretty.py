@@ -1,5 +1,6 @@
 """The terminal report."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
@@ -77,7 +78,7 @@ def _gate(gate: Gate, card: Scorecard) -> list[Text]:
     mark, style = _MARKS[gate.status]
     if gate.status == "fail" and not gate.enforced:
         style = "yellow"
-    reason = text(gate.reason or _passing_detail(gate, card), "" if gate.status in ("fail", "unavailable") else "dim")
+    reason = text(_detail(gate, card), "" if gate.status in ("fail", "unavailable") else "dim")
     return [text(mark, style), text(gate.id), text("enforced" if gate.enforced else "advisory", "dim"), reason]
 
 
@@ -85,6 +86,12 @@ def _project(project: ProjectResult) -> list[Text]:
     mark, style = _MARKS["unavailable" if project.verdict == "error" else project.verdict]
     coverage = text(percent(project.metrics.coverage), "dim")
     return [text(mark, style), text(project.path), text(project.pack, "dim"), coverage, text(troubles(project))]
+
+
+def _detail(gate: Gate, card: Scorecard) -> str:
+    if gate.id == "mutation" and gate.status in ("pass", "fail"):
+        return f"score {percent(card.mutation.score)}: {card.mutation.summary}"
+    return gate.reason or _passing_detail(gate, card)
 
 
 def _passing_detail(gate: Gate, card: Scorecard) -> str:
@@ -164,8 +171,18 @@ def _finding(finding: Finding, view: View) -> Parts:
         yield indented(message, 6)
     else:
         yield indented(line, 4)
+    if finding.rule == "mutation.survivor":
+        yield from _change(finding.evidence["before"], finding.evidence["after"], view)
     if view.verbose or not finding.symbol:
         yield from _output(finding.evidence.get("output", ""), view)
+
+
+def _change(before: str, after: str, view: View) -> Parts:
+    for sign, style, code in (("-", "red", before), ("+", "green", after)):
+        for line in textwrap.dedent(code).splitlines()[: None if view.verbose else _OUTPUT_LINES]:
+            shown = text(f"{sign} {line}", style)
+            shown.truncate(_MESSAGE_LENGTH, overflow="ellipsis")
+            yield indented(shown, 6)
 
 
 def _output(output: str, view: View) -> Parts:

@@ -56,8 +56,8 @@ class Scope:
         return model.Scope("diff", self.changes.base, paths) if self.changes else model.Scope("paths", None, paths)
 
     def _is_on_a_change(self, file: str, finding: Finding) -> bool:
-        # An edit can break another line's lint; CRAP has already picked the changed rows.
-        if not self.changes or not finding.span or finding.engine in ("lint", "crap"):
+        # An edit can break another line's lint; CRAP and mutation have already picked the changed rows.
+        if not self.changes or not finding.span or finding.engine in ("lint", "crap", "mutation"):
             return True
         lines = range(finding.span.start_line, finding.span.end_line + 1)
         return not self.changes.changed_lines(file).isdisjoint(lines)

@@ -1,0 +1,1 @@
+"""Changes the code in small ways, to see whether the tests notice."""
