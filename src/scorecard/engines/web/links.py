@@ -1,0 +1,92 @@
+"""Finds a page's internal links, and reports those that lead nowhere."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from scorecard.engines.subject import Facts, Subject
+from scorecard.engines.web.document import Document, word
+from scorecard.engines.web.site import Site, join
+from scorecard.languages import language_of
+from scorecard.markup import OPAQUE, Element
+from scorecard.model import Finding
+from scorecard.rules import finding
+from scorecard.syntax import parse_files
+
+_EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s[^,]*|$)")
+_NOT_AN_ANCHOR = re.compile(r"|top|0|[!?].*|.*[/=&].*|:~:.*", re.IGNORECASE)
+_SCRIPTED = ("onclick", "role", "data-toggle", "data-bs-toggle")
+_ADDRESSES = ("href", "xlink:href", "src", "poster")
+
+Place = tuple[str, int, str]
+"""A link's file, its line, and the link as written."""
+
+
+class _Anchor(NamedTuple):
+    page: str
+    name: str
+
+
+class Links:
+    """Collects the links of every page, so that each target is looked up once."""
+
+    def __init__(self, subject: Subject, facts: Facts) -> None:
+        self._root, self._facts, self._site = subject.workspace.root, facts, Site(subject)
+        self._missing: dict[str, list[Place]] = defaultdict(list)
+        self._anchors: dict[_Anchor, list[Place]] = defaultdict(list)
+
+    def add(self, page: Document) -> None:
+        base = next((e.attributes["href"] for e in page.tagged("base") if "href" in e.attributes), "")
+        if base is None or _EXTERNAL.match(base.strip()):
+            return
+        address = join(page.path, base.strip())
+        for element in page.elements:
+            for link in _links(element):
+                self._follow(address, element, (page.path, element.line or 1, link))
+
+    def _follow(self, address: str, element: Element, place: Place) -> None:
+        path, _, fragment = place[2].partition("#")
+        wanted = join(address, path)
+        target = self._site.find(wanted, place[0])
+        if target is None:
+            self._missing[wanted.lstrip("/")].append(place)
+        elif language_of(target) == "html" and _names_an_anchor(element, fragment):
+            self._anchors[_Anchor(target, fragment)].append(place)
+
+    def findings(self) -> Iterator[Finding]:
+        built = self._site.ignored(list(self._missing))
+        for target, places in self._missing.items():
+            if target not in built:
+                yield from _reported(places, f"there is no {target or 'index.html'}")
+        unread = sorted({anchor.page for anchor in self._anchors}.difference(self._facts))
+        facts = {**self._facts, **dict(zip(unread, parse_files(self._root, unread, ("markup",)), strict=True))}
+        for (page, name), places in self._anchors.items():
+            markup = facts[page].markup
+            if markup and markup.anchors is not None and markup.anchors.isdisjoint((name, unquote(name))):
+                yield from _reported(places, f"{page} has no element with that id")
+
+
+def _links(element: Element) -> Iterator[str]:
+    given = element.attributes
+    if not given or element.tag in ("base", OPAQUE):
+        return
+    values = [given[name] for name in _ADDRESSES if name in given]
+    if "srcset" in given:
+        values += _CANDIDATE.findall(given["srcset"] or "")
+    for value in values:
+        if (link := (value or "").strip()) and not _EXTERNAL.match(link):
+            yield link
+
+
+def _names_an_anchor(element: Element, fragment: str) -> bool:
+    """Scripts use fragments as routes and as buttons, and put icon sprites into the page."""
+    scripted = any(word(element, name) for name in _SCRIPTED)
+    return element.tag in ("a", "area") and not scripted and not _NOT_AN_ANCHOR.fullmatch(fragment)
+
+
+def _reported(places: list[Place], reason: str) -> Iterator[Finding]:
+    for file, line, link in dict.fromkeys(places):
+        yield finding("links.missing", f"{link} leads nowhere: {reason}", file=file, line=line, evidence={"link": link})

@@ -1,0 +1,80 @@
+"""Which file a static host would serve for an address."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from scorecard.engines.subject import Subject
+from scorecard.engines.web.selection import is_site
+
+UNKNOWN = ""
+_PAGES = (".html", ".htm", ".md", ".markdown", ".php")
+_SOURCES = {".html": (".md", ".markdown"), ".css": (".scss", ".sass", ".less"), ".js": (".ts", ".coffee")}
+_ROUTERS = ("_config.yml", "_redirects", ".htaccess", "netlify.toml", "vercel.json", "firebase.json")
+_SUPPLIED = re.compile(r"(^|/)(node_modules|bower_components|cdn-cgi|_vercel|\.netlify|socket\.io)/")
+
+
+def join(address: str, link: str) -> str:
+    """The path that a link names from the page at `address`. It starts with `/` if it is relative to the host."""
+    path = unquote(link.partition("?")[0].replace("\\", "/"))
+    if not path:
+        return address
+    joined = posixpath.normpath(posixpath.join(posixpath.dirname(address), path))
+    is_folder = path.rpartition("/")[2] in ("", ".", "..")
+    return ("" if joined == "." else joined.rstrip("/") + "/") if is_folder else joined
+
+
+class Site:
+    def __init__(self, subject: Subject) -> None:
+        self._workspace, self._published = subject.workspace, is_site(subject)
+        self._served = cache(self._find_served)
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        return {unicodedata.normalize("NFC", file): file for file in self._workspace.files}
+
+    def find(self, path: str, page: str) -> str | None:
+        """The file; None if there is none; `UNKNOWN` if a server or a build may supply it."""
+        for candidate in self._candidates(path, page):
+            if (file := self._served(candidate)) is not None:
+                return file
+        return UNKNOWN if self._may_be_routed(path) else None
+
+    def _candidates(self, path: str, page: str) -> Iterator[str]:
+        if not path.startswith("/"):
+            yield path
+            return
+        # The host's root may be any folder around the page; a project's site lies under the project's name.
+        for folder in reversed(PurePosixPath(page).parents):
+            yield f"{folder}{path}".removeprefix("./")
+        yield path.removeprefix(f"/{self._workspace.root.name}/")
+
+    def _find_served(self, path: str) -> str | None:
+        path = unicodedata.normalize("NFC", path)
+        stem, extension = posixpath.splitext(path)
+        names = [
+            path,
+            *(posixpath.join(path, f"index{kind}") for kind in _PAGES),
+            posixpath.join(path, "README.md"),
+            *(path.rstrip("/") + kind for kind in _PAGES),
+            *(stem + kind for kind in _SOURCES.get(extension, ())),
+        ]
+        if file := next((self._files[name] for name in names if name in self._files), None):
+            return file
+        behind_a_link = any(f"{path}/".startswith(f"{name}/") for name in self._workspace.unfollowed)
+        return UNKNOWN if behind_a_link or path.startswith("../") or _SUPPLIED.search(path) else None
+
+    def _may_be_routed(self, path: str) -> bool:
+        is_route = not posixpath.splitext(path)[1]
+        if self._published:
+            return (is_route or path.endswith(".html")) and any(router in self._files for router in _ROUTERS)
+        return is_route or path.startswith("/")
+
+    def ignored(self, paths: Sequence[str]) -> set[str]:
+        """Those that git ignores, and that a build therefore writes."""
+        git = self._workspace.git
+        return git.ignored([path for path in paths if path and path.isprintable()]) if git and paths else set()
