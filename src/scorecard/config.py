@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from scorecard.errors import ScorecardError, unknown
-from scorecard.rules import ENGINES, GATES
+from scorecard.rules import A11Y_CRITERIA, ENGINES, GATES
 from scorecard.text import decode
 
 FILE_NAME = "analyzer.toml"
@@ -83,6 +83,24 @@ class Llm(Section, frozen=True):
     max_prompt_chars: Annotated[int, Meta(ge=200)] = 10_000
 
 
+class Html(Section, frozen=True):
+    enforce: Literal["auto", "on", "off"] = "auto"
+
+
+class Links(Section, frozen=True):
+    enforce: bool = False
+
+
+class A11y(Section, frozen=True):
+    enforce: bool = False
+    disable: tuple[str, ...] = ()
+
+    @property
+    def disabled(self) -> list[str]:
+        """A rule may be named as a report names it."""
+        return [name.removeprefix("a11y.") for name in self.disable]
+
+
 class Ratings(Section, frozen=True):
     max: Literal["A", "B", "C", "D", "E"] = "C"
     minutes_per_line: Positive = 30
@@ -108,6 +126,9 @@ class Config(Section, frozen=True):
     commands: Commands = Commands()
     mutation: Mutation = Mutation()
     llm: Llm = Llm()
+    html: Html = Html()
+    links: Links = Links()
+    a11y: A11y = A11y()
     ratings: Ratings = Ratings()
     container: Container = Container()
 
@@ -174,6 +195,9 @@ def _validated(table: Table, source: str) -> Config:
     for name in config.engines:
         if name not in ENGINES:
             raise ScorecardError(f"{source}: {unknown('engine', name, ENGINES)}")
+    for name in config.a11y.disabled:
+        if name not in A11Y_CRITERIA:
+            raise ScorecardError(f"{source}: a11y.disable: {unknown('rule', name, A11Y_CRITERIA)}")
     return config
 
 

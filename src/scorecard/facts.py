@@ -6,6 +6,8 @@ UTF-16 units in JavaScript and TypeScript, UTF-8 bytes elsewhere.
 
 from msgspec import Struct
 
+from scorecard.markup import Markup
+
 Position = tuple[int, int]
 """(line, column)"""
 
@@ -89,5 +91,6 @@ class FileFacts(Struct, frozen=True, kw_only=True):
     comments: tuple[Comment, ...] = ()
     names: frozenset[str] = frozenset()
     imports: tuple[Import, ...] = ()
+    markup: Markup | None = None
     namespaces: tuple[str, ...] = ()
     """Its package or namespace; TypeScript's `declare module` names; Rust's modules and aliases."""

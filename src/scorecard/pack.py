@@ -264,6 +264,8 @@ class Pack:
     """Runs the `[commands]` of a monorepo's root when no other pack fits it."""
     scripts_ship: bool = False
     """Whether a top-level `scripts/` folder is the product, and so is scored."""
+    enforces: Sequence[str] = ()
+    """Gates that it adds to the default ones, unless `gates.fail_on` was changed."""
     leaves: Sequence[str] = ()
     """Files that the tools create in the root, such as a lock file. New ones are removed, unless git ignores them."""
     members: Callable[[Folder], Members] = lambda _: Members()

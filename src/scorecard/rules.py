@@ -32,6 +32,13 @@ DEFAULT_GATES = ("types", "tests", "crap", "secrets", "lint")
 DIMENSIONS: tuple[Dimension, ...] = ("correctness", "efficiency", "maintainability", "security", "a11y")
 EFFORT_MINUTES: dict[Severity, int] = {"error": 60, "warning": 30, "note": 10}
 
+A11Y_CRITERIA = {
+    "img-alt": "1.1.1", "label": "1.3.1", "name": "4.1.2", "heading-order": "1.3.1", "html-lang": "3.1.1",
+    "document-title": "2.4.2", "duplicate-id": "4.1.2", "landmark": "2.4.1", "tabindex": "2.4.3", "autoplay": "1.4.2",
+    "contrast": "1.4.3",
+}  # fmt: skip
+"""Each a11y rule, with its WCAG 2.2 success criterion."""
+
 
 class Rule(NamedTuple):
     id: str
@@ -74,6 +81,44 @@ _TABLE = (
     Rule("mutation.survivor", "mutation", "mutation", "maintainability", "error",
          "The code was changed, and every test still passed.",
          "Add a test that fails on this change. If it makes no difference, add `sc:no-mutate` to the line."),
+    Rule("html.parse", "html", "html", "correctness", "error",
+         "A page breaks HTML's syntax.", "Correct the markup at this line."),
+    Rule("html.doctype", "html", "html", "correctness", "error",
+         "A page has no doctype, or one that selects quirks mode.", "Start the page with `<!doctype html>`."),
+    Rule("html.viewport", "html", "html", "correctness", "error",
+         "A page has no viewport.",
+         'Add `<meta name="viewport" content="width=device-width, initial-scale=1">` to its head.'),
+    Rule("html.misnested", "html", "html", "correctness", "error",
+         "Tags overlap, or an element is where it cannot be.",
+         "Close elements in the reverse of the order that they were opened in, each once."),
+    Rule("html.unclosed", "html", "html", "correctness", "error",
+         "An element that needs an end tag has none.",
+         "Add its end tag, or that of an element of the same kind inside it."),
+    Rule("links.missing", "links", "links", "maintainability", "warning",
+         "A link leads to a file or fragment that does not exist.", "Correct the link, or add its target."),
+    Rule("a11y.img-alt", "a11y", "a11y", "a11y", "warning",
+         "An image has no text alternative.", 'Describe it in `alt`, or write `alt=""` if it is decoration.'),
+    Rule("a11y.label", "a11y", "a11y", "a11y", "warning",
+         "A form field has no label.", "Give it a `<label>`, or an `aria-label`."),
+    Rule("a11y.name", "a11y", "a11y", "a11y", "warning",
+         "A button, link or frame has no name to be read out.",
+         "Give it text or an `aria-label`; give a frame a `title`."),
+    Rule("a11y.heading-order", "a11y", "a11y", "a11y", "warning",
+         "A heading skips a level.", "Use the next level down, and set its size in CSS."),
+    Rule("a11y.html-lang", "a11y", "a11y", "a11y", "warning",
+         "A page does not state its language.", 'State it, as in `<html lang="en">`.'),
+    Rule("a11y.document-title", "a11y", "a11y", "a11y", "warning",
+         "A page has no title.", "Put a `<title>` that describes the page in its head."),
+    Rule("a11y.duplicate-id", "a11y", "a11y", "a11y", "warning",
+         "Two elements have the same id.", "Give each its own id, or use a class."),
+    Rule("a11y.landmark", "a11y", "a11y", "a11y", "warning",
+         "A page has no main landmark, or several.", "Put the page's own content in one `<main>`."),
+    Rule("a11y.tabindex", "a11y", "a11y", "a11y", "warning",
+         "A positive tabindex changes the focus order.", "Use 0, and put the elements in order in the markup."),
+    Rule("a11y.autoplay", "a11y", "a11y", "a11y", "warning",
+         "Sound starts by itself and cannot be stopped.", "Remove `autoplay`, or add `muted` or `controls`."),
+    Rule("a11y.contrast", "a11y", "a11y", "a11y", "warning",
+         "Text is too faint against its background.", "Darken one colour or lighten the other."),
     Rule("coverage.missing", "coverage", None, "maintainability", "warning",
          "No coverage was measured.", "Add tests, or supply a coverage report."),
     Rule("coverage.unmatched", "coverage", None, "maintainability", "warning",

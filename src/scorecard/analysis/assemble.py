@@ -17,6 +17,7 @@ from scorecard.engines.secrets import Masker
 from scorecard.engines.subject import Facts, Subject
 from scorecard.facts import FileFacts
 from scorecard.model import Check, CrapTable, GitState, Metrics, Mutation, Part, Row, Run, Scorecard, TestCounts
+from scorecard.pack import Pack
 from scorecard.rules import DEFAULT_GATES, ENGINES
 from scorecard.workspace.sources import LeftOut
 
@@ -46,7 +47,7 @@ def assemble(request: Request, subject: Subject, results: Results, *, rated: boo
     findings = identified(found for check in checks for found in check.findings)
     metrics = _metrics(results, config)
     ratings = scoring.ratings(findings, metrics.loc, config.ratings.minutes_per_line)
-    enforced = enforced_gates(request, config)
+    enforced = enforced_gates(request, config, subject.packs)
     gates = scoring.gates(checks, enforced)
     if rated:
         gates.append(scoring.rating_gate(ratings.overall, config.ratings.max, enforced))
@@ -85,12 +86,21 @@ def _as_judged(checks: Sequence[Check], subject: Subject, masker: Masker) -> lis
     return [replace(check, findings=tuple(filter(subject.scope.keeps, check.findings))) for check in checks]
 
 
-def enforced_gates(request: Request, config: Config) -> Collection[str]:
+def enforced_gates(request: Request, config: Config, packs: Sequence[Pack]) -> Collection[str]:
     if request.fail_on is not None:
         return request.fail_on
-    listed = config.gates.fail_on
-    asked_for = {"spec": request.spec is not None, "mutation": config.mutation.mode != "off"}
-    return {*(DEFAULT_GATES if listed is None else listed), *(gate for gate, asked in asked_for.items() if asked)}
+    listed = set(DEFAULT_GATES if config.gates.fail_on is None else config.gates.fail_on)
+    if listed == set(DEFAULT_GATES):
+        declined = {"html"} if config.html.enforce == "off" else set()
+        listed |= {gate for pack in packs for gate in pack.enforces} - declined
+    asked_for = {
+        "spec": request.spec is not None,
+        "mutation": config.mutation.mode != "off",
+        "html": config.html.enforce == "on",
+        "links": config.links.enforce,
+        "a11y": config.a11y.enforce,
+    }
+    return listed | {gate for gate, asked in asked_for.items() if asked}
 
 
 def riskiest_first(rows: Sequence[Row]) -> tuple[Row, ...]:

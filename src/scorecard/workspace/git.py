@@ -64,6 +64,11 @@ class Git:
     def untracked(self) -> list[str]:
         return split_names(self.run("ls-files", "-z", "--others", "--exclude-standard"))
 
+    def ignored(self, paths: Sequence[str]) -> set[str]:
+        """Those that an ignore rule matches. They need not exist."""
+        names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        return {name[2:] for name in split_names(self._start(["check-ignore", "-z", "--stdin"], names).stdout)}
+
     def uncommitted(self) -> list[str]:
         """Changed and untracked files, relative to the repository's top."""
         status = self.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", ".")

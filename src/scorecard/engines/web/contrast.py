@@ -44,7 +44,9 @@ def _inheritance(document: Document, element: Element) -> list[Element]:
 
 def _colours(chain: Sequence[Element]) -> tuple[Colour, Colour] | None:
     text = next((outer.style["color"] for outer in chain if "color" in outer.style), None)
-    behind = next((found for outer in chain if (found := [outer.style[n] for n in _BACKGROUNDS if n in outer.style])), [])
+    behind = next(
+        (found for outer in chain if (found := [outer.style[n] for n in _BACKGROUNDS if n in outer.style])), []
+    )
     if len(behind) != 1 or any("text-shadow" in outer.style for outer in chain):
         return None
     front, back = _opaque_colour(text), _opaque_colour(behind[0])

@@ -90,7 +90,9 @@ class _Nesting:
             self._open.append(_Open(tag, token.line))
 
     def _in_scope(self, tag: str) -> _Open | None:
-        nearest = next((element for element in reversed(self._open) if element.tag in _SCOPES or element.tag == tag), None)
+        nearest = next(
+            (element for element in reversed(self._open) if element.tag in _SCOPES or element.tag == tag), None
+        )
         return nearest if nearest and nearest.tag == tag else None
 
     def _end(self, tag: str, token: Token) -> None:

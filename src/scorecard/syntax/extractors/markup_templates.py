@@ -26,7 +26,9 @@ _IN_A_PAGE = re.compile(f"{_SYNTAX}|{_VERBATIM}", _FLAGS)
 _SIGN = re.compile(r"\{[{%#]|<[%?#@]|\$\{|%[A-Zs]|#include|@[@a-z]|\A---")
 
 _BOUND = re.compile(r"(?::|(?:v|x)-bind:|th:|(?:data-)?ng-(?:attr-)?|\[(?:attr\.)?)([\w-]+).*")
-_SPREAD = re.compile(rf"(?:v|x)-bind|(?:v-bind)?:\[.*|th:(?:attr|field)|asp-.*|data-(?:bind|i18n|l10n).*|.*[{VALUE}{CONTROL}].*")
+_SPREAD = re.compile(
+    rf"(?:v|x)-bind|(?:v-bind)?:\[.*|th:(?:attr|field)|asp-.*|data-(?:bind|i18n|l10n).*|.*[{VALUE}{CONTROL}].*"
+)
 _CONTENT = re.compile(
     r"(?:v|x)-(?:text|html|t)|th:(?:u?text|insert|replace|include)|(?:data-)?(?:ng-bind.*|ng-include|translate|i18n.*)"
     r"|(?:\[|:)(?:inner|text).*|data-(?:bind|l10n.*|include.*)|w3-include-html|hx-get"
