@@ -32,6 +32,7 @@ set_tests_properties(off PROPERTIES DISABLED ON)
     + braces_function("int tested(int x)", 3)
     + f"#if 0\n{braces_function('int cut(int x)', 7)}#endif\n",
     "src/unlinked.c": braces_function("int unlinked(int x)", 2),
+    "src/waived.h": f"// LCOV_EXCL_START\n{braces_function('static inline int waived(int x)', 7)}// LCOV_EXCL_STOP\n",
     "src/unbuilt.c": braces_function("int unbuilt(int x)", 2),
     "src/windows.c": f"#ifdef _WIN32\n{braces_function('int windows(int x)', 7)}#endif\n",
     "tests/calc_test.c": "#include <stdlib.h>\nint tested(int);\n"
@@ -50,7 +51,7 @@ def test_an_awkward_cmake_project_twice(tree):
     ]
     assert run.card["metrics"]["tests"] == {"passed": 1, "failed": 3, "skipped": 1}
     assert [run.row(name)["coverage"] for name in ("tested", "unused", "unlinked", "unbuilt")] == [1, 0, 0, 0]
-    assert [run.row(name)["basis"] for name in ("cut", "windows")] == ["not_built"] * 2
+    assert [run.row(name)["basis"] for name in ("cut", "windows", "waived")] == ["not_built", "not_built", "excluded"]
     assert tree.git("status", "--porcelain") == ""
 
     built = {file: file.stat().st_mtime_ns for file in tree.path.rglob("*.o")}

@@ -66,17 +66,17 @@ class _Suite:
         return Command(argv, partial(self._read, report), found=(_TESTS_FAILED,))
 
     def _read(self, report: Path, output: Output) -> Reading:
-        tests = read_tests(report) if report.exists() or "Test #" in re.sub(" +", " ", _text(output)) else []
-        if not tests and output.exit_code == 0:
+        printed = "\n".join(output.lines())
+        if "No tests were found" in printed:
             return Reading(instead=_NO_TESTS)
         # The report calls a test that could not be started "skipped".
-        endings = dict(_ENDING.findall(_text(output)))
+        endings = dict(_ENDING.findall(printed))
         return Reading(
             tests=[
                 self._failure(test, endings.get(test.name, "Failed"))
                 if test.name in endings or test.outcome == "failed"
                 else test
-                for test in tests
+                for test in read_tests(report)
             ]
         )
 
@@ -117,7 +117,3 @@ class _Suite:
 
 def _built(program: str) -> bool:
     return os.path.isabs(program) and os.path.exists(program)
-
-
-def _text(output: Output) -> str:
-    return "\n".join(output.lines())

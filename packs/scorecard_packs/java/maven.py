@@ -129,10 +129,9 @@ def _read_tests(project: Project, earlier: set[tuple[Path, int]], output: Output
 
 def _crash(output: Output) -> list[TestResult]:
     """Told to ignore test failures, Maven also exits 0 when the tests' JVM dies and leaves no report."""
-    errors = [line for line in output.lines() if not line.startswith("[INFO]")]
+    errors = [line for line in output.lines() if line.startswith(("[ERROR]", "*** ")) and "\tat " not in line]
     cause = first_match(_RUN_FAILED, reversed(errors))
-    detail = "\n".join(line for line in errors if line.startswith("[ERROR]") and "\tat " not in line)
-    return [TestResult("surefire", "failed", message=cause, output=detail)] if cause else []
+    return [TestResult("mvn test", "failed", message=cause, output="\n".join(errors))] if cause else []
 
 
 def _read_lint(output: Output) -> Reading:

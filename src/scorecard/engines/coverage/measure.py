@@ -38,6 +38,8 @@ def _measure_rows(layout: Layout, measured: Sequence[FileCoverage], excluded: se
     pragmas = Pragmas(layout)
     excluded = excluded | pragmas.lines
     found = _measured(layout, measured, excluded) if measured else _unloaded(layout, excluded)
+    if any(record.omits_unused for record in measured):
+        found = _with_unused(layout, found, excluded)
     return [
         EXCLUDED if _is_raw(measured) and pragmas.name(row) else measure or _absent(row, excluded, pragmas)
         for row, measure in zip(layout.rows, found, strict=True)
@@ -46,7 +48,7 @@ def _measure_rows(layout: Layout, measured: Sequence[FileCoverage], excluded: se
 
 def _is_raw(measured: Sequence[FileCoverage]) -> bool:
     """No tool has read the source. One that has, and still lists a row, was told to disregard its pragma."""
-    return all(record.marks for record in measured)
+    return all(record.marks for record in measured) or any(record.omits_unused for record in measured)
 
 
 def measure_unreported(layout: Layout, *, neighbours_reported: bool) -> list[Measure]:
@@ -65,6 +67,11 @@ def _absent(row: Function, excluded: set[int], pragmas: Pragmas) -> Measure:
 
 def _unloaded(layout: Layout, excluded: set[int]) -> list[Measure | None]:
     return [_by_lines(dict.fromkeys(lines, False), excluded) for lines in layout.statement_lines]
+
+
+def _with_unused(layout: Layout, found: Sequence[Measure | None], excluded: set[int]) -> list[Measure | None]:
+    rows = zip(layout.rows, found, _unloaded(layout, excluded), strict=True)
+    return [measure or (None if row.conditional else unused) for row, measure, unused in rows]
 
 
 def _measured(layout: Layout, records: Sequence[FileCoverage], excluded: set[int]) -> list[Measure | None]:
