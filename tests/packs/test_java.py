@@ -120,6 +120,7 @@ def test_each_compilers_errors_are_located(line, file, message):
     [
         ("pom.xml", "[ERROR] Failed to execute goal on project a: Could not find artifact x:y:jar:1 in c", "x:y:jar:1"),
         ("pom.xml", "[ERROR] Fatal error compiling: error: invalid target release: 99", "another JDK"),
+        ("pom.xml", "[ERROR] The plugin a:b:1 requires Maven version 3.9 -> [Help 1]", "version 3.9"),
         ("pom.xml", "[ERROR] Artifact has not been packaged yet.", "packaged jar"),
         ("build.gradle", "   > Could not find x:y:1.", "x:y:1"),
         ("build.gradle", "Plugin [id: 'x', version: '1'] was not found in any of", "Plugin"),
@@ -132,6 +133,12 @@ def test_what_the_machine_lacks_is_not_the_projects_fault(tree, tmp_path, marker
     (step,) = PACK.compile(project(tree, tmp_path))
     instead = step.commands[0].read(output(tmp_path, 1, printed)).instead
     assert isinstance(instead, Missing) and reason in instead.reason
+
+
+def test_a_plugins_failure_is_told_in_mavens_words(tree, tmp_path):
+    (step,) = PACK.compile(project(tree.write({"pom.xml": "<project>"}), tmp_path))
+    reading = step.commands[0].read(output(tmp_path, 1, "[ERROR] Failed to execute goal a:b: no -> [Help 1]"))
+    assert reading.diagnostics == [Diagnostic("Failed to execute goal a:b: no")]
 
 
 def test_the_wrapper_comes_first(tree, tmp_path):

@@ -66,17 +66,17 @@ class _Suite:
         return Command(argv, partial(self._read, report), found=(_TESTS_FAILED,))
 
     def _read(self, report: Path, output: Output) -> Reading:
-        printed = "\n".join(output.lines())
-        if "No tests were found" in printed:
+        tests = read_tests(report)
+        if not tests and output.exit_code == 0:
             return Reading(instead=_NO_TESTS)
         # The report calls a test that could not be started "skipped".
-        endings = dict(_ENDING.findall(printed))
+        endings = dict(_ENDING.findall("\n".join(output.lines())))
         return Reading(
             tests=[
                 self._failure(test, endings.get(test.name, "Failed"))
                 if test.name in endings or test.outcome == "failed"
                 else test
-                for test in read_tests(report)
+                for test in tests
             ]
         )
 

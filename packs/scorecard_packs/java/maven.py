@@ -33,8 +33,9 @@ _UNRESOLVED = re.compile(
 _WRONG_JDK = re.compile(
     r"invalid (?:target|source) release: \S+|release version \S+ not supported|No compiler is provided"
     r"|(?:Source|Target) option \S+ is no longer supported|Cannot find matching toolchain|UnsupportedClassVersionError"
-    r"|Detected (?:JDK|Maven) [Vv]ersion.* not in the allowed range"
+    r"|Detected (?:JDK|Maven) [Vv]ersion.* not in the allowed range|requires (?:Maven|Java) version [\d.]+"
 )
+_CAUSE = re.compile(r"(?:Failed to execute goal|Non-parseable POM|Malformed POM) .*")
 _NEEDS_JARS = re.compile(r"Artifact has not been packaged yet")
 _RUN_FAILED = re.compile(
     r"The forked VM terminated without properly saying goodbye|There was an? (?:timeout|error) [\w ]*in the fork\w*"
@@ -112,7 +113,13 @@ def _read_build(output: Output) -> Reading:
     if first_match(_NEEDS_JARS, errors):
         fix = "Run `mvn package` through [commands] in analyzer.toml."
         return Reading(instead=Missing("a module needs the packaged jar of another", fix))
-    return Reading(compiler_errors(output.lines()))
+    return Reading(compiler_errors(output.lines()) or _own_account(errors))
+
+
+def _own_account(errors: Sequence[str]) -> list[Diagnostic]:
+    """What Maven says of a failure that has no place in the sources."""
+    cause = first_match(_CAUSE, errors)
+    return [Diagnostic(cause.partition(" -> [Help")[0])] if cause else []
 
 
 def _read_tests(project: Project, earlier: set[tuple[Path, int]], output: Output) -> Reading:
@@ -144,7 +151,7 @@ def _read_lint(output: Output) -> Reading:
             found.append(Diagnostic(pmd[4], _source_of(pmd[1]), int(pmd[2]), pmd[3]))
         elif bug := _SPOTBUGS.match(line):
             found.append(Diagnostic(bug[1], _source_of(bug[2]), int(bug[3]), bug[4]))
-    return Reading(found)
+    return Reading(found or build.diagnostics)
 
 
 def _source_of(class_name: str) -> str:
