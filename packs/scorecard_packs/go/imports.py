@@ -1,0 +1,78 @@
+"""Go's imports, against the standard library, the repository's modules, go.mod and go.sum."""
+
+import os.path
+import re
+from functools import cache, cached_property
+
+from scorecard.facts import FileFacts, Import
+from scorecard.pack import Nothing, Project, Resolution
+from scorecard.resolving import Resolver, absent, beside, joined, nowhere, undeclared
+from scorecard_packs.go.modules import MODULE, hidden_from_go
+
+_STANDARD = """
+    C archive arena bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag
+    fmt go hash html image index io iter log maps math mime net os path plugin reflect regexp runtime simd slices sort
+    strconv strings structs sync syscall testing text time unicode unique unsafe uuid weak
+"""
+_STANDARD_LIBRARY = frozenset(_STANDARD.split())
+_REQUIRED = re.compile(r'^\s*(?:require\b[\s(]*)?"?([^\s"()]+)"?[ \t]+v\d', re.MULTILINE)
+_NOT_REQUIRED = re.compile(r"//.*|^\s*(?:exclude|retract|replace)\s*\([^)]*\)", re.MULTILINE)
+_CONSTRAINT = re.compile(r"^//(?:go:| \+)build (.*)", re.MULTILINE)
+
+
+class GoImports(Resolver):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._required = cache(lambda path: set(_REQUIRED.findall(_NOT_REQUIRED.sub("", self.text(path)))))
+
+    def __call__(self, file: FileFacts, found: Import) -> Resolution:
+        manifests = self.around(file.path, "go.mod")
+        if not manifests:
+            return Nothing("there is no go.mod")
+        answer = self._resolve(found.module, manifests[0])
+        if answer is None or hidden_from_go(file.path):
+            return None
+        constraint = " ".join(_CONSTRAINT.findall(self.text(file.path)))
+        # `go mod tidy` passes over ignored files, and one for another release may use that release's library.
+        return None if re.search(r"\bignore\b|go1\.|goexperiment", constraint) else answer
+
+    def _resolve(self, module: str, manifest: str) -> Resolution:
+        parts = module.split("/")
+        prefixes = ["/".join(parts[:end]) for end in range(len(parts), 0, -1)]
+        if module.startswith(".") or not self._required(manifest).isdisjoint(prefixes):
+            return None
+        if own := next((prefix for prefix in prefixes if prefix in self._members), None):
+            return self._own_package(module, own)
+        if "." not in parts[0] and (parts[0] in _STANDARD_LIBRARY or self._in_toolchain(module)):
+            return None if len(parts) == 1 or self._in_toolchain(module) is not False else absent(module, "Go's library")
+        return self._elsewhere(module, prefixes, manifest)
+
+    def _own_package(self, module: str, own: str) -> Resolution:
+        folders = [joined(folder, module[len(own) + 1 :]) for folder in self._members[own]]
+        return None if any(self.exists(folder) or self.may_be_built(folder) for folder in folders) else absent(module)
+
+    def _elsewhere(self, module: str, prefixes: list[str], manifest: str) -> Resolution:
+        for lock in self.around(manifest, "go.sum", "go.work.sum", "vendor/modules.txt"):
+            text = "\n" + self.text(lock).replace("\n# ", "\n").removeprefix("# ")
+            if locked := next((prefix for prefix in prefixes if f"\n{prefix} v" in text), None):
+                return undeclared(module, manifest, f"in {lock}", locked)
+        return nowhere(module, manifest)
+
+    @cached_property
+    def _members(self) -> dict[str, list[str]]:
+        """The folders of each module in the repository, by its path."""
+        members: dict[str, list[str]] = {}
+        for manifest in {*self.named("go.mod"), *self.around("", "go.mod")}:
+            if found := MODULE.search(self.text(manifest)):
+                members.setdefault(found[1], []).append(beside(manifest))
+        return members
+
+    def _in_toolchain(self, module: str) -> bool | None:
+        """None without a toolchain to look in."""
+        return self.exists(f"{self._library}/{module}") if self._library else None
+
+    @cached_property
+    def _library(self) -> str | None:
+        program = self.project.which("go")
+        folder = beside(os.path.realpath(program), "../src") if program else ""
+        return folder if program and self.exists(f"{folder}/fmt") else None

@@ -1,0 +1,140 @@
+"""JavaScript's and TypeScript's imports, against the project's files, package.json, the lock file and node_modules."""
+
+import posixpath
+import re
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+
+from scorecard.facts import FileFacts, Import
+from scorecard.pack import Nothing, Project, Resolution
+from scorecard.resolving import Resolver, absent, beside, joined, nowhere, strings, table, undeclared
+from scorecard_packs.node.aliases import Aliases
+
+_BUILT_IN = """
+    assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events
+    fs http http2 https inspector module net os path perf_hooks process punycode querystring readline repl stream
+    string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib
+"""
+_STANDARD_LIBRARY = frozenset(_BUILT_IN.split())
+_ONLY_WITH_PREFIX = ("test", "sqlite", "sea", "quic", "ffi", "vfs")
+_GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies", "peerDependenciesMeta")
+_RENAMING_KEYS = ("imports", "alias", "browser", "_moduleAliases")
+_LOCKS = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
+_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue", ".d.ts", ".node", ".coffee")
+_NOT_A_NAME = re.compile(r"[\w+.-]+:|[/~$%_]|.*!")
+"""An address, a path on the server, a loader, or a name that only a framework or Node itself can give."""
+_FROM_A_HOST = ("bun", "k6", "meteor", "pnpapi", "vscode", "atom")
+_FROM_A_FRAMEWORK = {
+    "@docusaurus/core": ("@docusaurus/*", "@generated/*", "@site/*", "@theme*"),
+    "ember-source": ("@ember/*", "@glimmer/*", "ember", "rsvp"),
+    "expo": ("@expo/vector-icons",),
+    "jest": ("@jest/globals",),
+    "next": ("server-only", "client-only", "styled-jsx"),
+    "nitropack": ("#*", "@", "@@/*", "h3"),
+    "nuxt": ("#*", "@", "@@/*", "h3", "vue", "vue-router"),
+    "@vue/cli-service": ("@",),
+    "vitepress": ("@theme*", "@siteData", "vue"),
+}
+
+
+class NodeImports(Resolver):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._aliases = Aliases(self)
+        self._declared = cache(self._read_declared)
+        self._elsewhere = cache(self._find_elsewhere)
+
+    def __call__(self, file: FileFacts, found: Import) -> Resolution:
+        path, module = file.path, found.module.partition("?")[0]
+        if not self.around(path, "package.json"):
+            return Nothing("there is no package.json")
+        if path.endswith((".d.ts", ".d.mts", ".d.cts")):
+            return None
+        if module.startswith("node:"):
+            name = module.removeprefix("node:").partition("/")[0]
+            return None if name in _STANDARD_LIBRARY or name in _ONLY_WITH_PREFIX else absent(module, "Node.js")
+        answer = self._own_file(module, beside(path, module)) if module.startswith(".") else self._bare(path, module)
+        return None if answer and self._is_mocked(path, module) else answer
+
+    def _is_mocked(self, file: str, module: str) -> bool:
+        return bool(re.search(rf"""[mM]ock\(\s*["']{re.escape(module)}["']""", self.text(file)))
+
+    def _own_file(self, module: str, *targets: str) -> Resolution:
+        if any(map(self._is_file, targets)) or any(self.may_be_built(target, ".js", ".ts") for target in targets):
+            return None
+        return None if re.search(r"/[$+]types", module) else absent(module)  # Routers generate those.
+
+    def _is_file(self, path: str) -> bool:
+        """TypeScript imports `a.ts` as `a.js`, and React Native imports `a.ios.js` as `a`."""
+        stem = re.sub(r"\.[cm]?jsx?$", "", path)
+        return stem in self._stems or self.exists(path) or any(self.exists(stem + ending) for ending in _ENDINGS)
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        stems = {posixpath.splitext(file)[0] for file in self.files}
+        return stems | {re.sub(r"\.(ios|android|native|web|d)$", "", stem) for stem in stems}
+
+    def _bare(self, file: str, module: str) -> Resolution:
+        name = _package_of(module)
+        manifests = self._manifests(file)
+        if name in _STANDARD_LIBRARY or name in _FROM_A_HOST or any(name in self._declared(m) for m in manifests):
+            return None
+        if self._is_given(module, name, file) or name in self._members or self._aliases.is_virtual(name, module):
+            return None
+        if targets := self._aliases.targets(file, module):
+            return self._own_file(module, *targets)
+        roots = [*self._aliases.roots(file), *([beside(manifests[0])] if "/" in module else [])]
+        if _NOT_A_NAME.match(module) or any(self._is_file(joined(root, module)) for root in roots):
+            return None
+        return self._elsewhere(name, manifests[0]) if name != "@" else absent(module)
+
+    def _manifests(self, file: str) -> list[str]:
+        """Those that speak for a file, nearest first. A published package takes none of the workspace's with it."""
+        chain = self.around(file, "package.json")
+        for index, path in enumerate(chain):
+            manifest = self.json(path)
+            if "name" in manifest and not manifest.get("private") and file not in self.tests:
+                return chain[: index + 1]
+        return chain
+
+    def _read_declared(self, path: str) -> set[str]:
+        manifest = self.json(path)
+        names = {name for group in _GROUPS for name in table(manifest, group)}
+        typed = (name.removeprefix("@types/") for name in names if name.startswith("@types/"))
+        # Some packages, such as estree and aws-lambda, are imported for types alone.
+        return names | {"@" + name.replace("__", "/") if "__" in name else name for name in typed}
+
+    def _is_given(self, module: str, name: str, file: str) -> bool:
+        """By a mapping in package.json, or by a framework that it declares."""
+        for path in self.around(file, "package.json"):
+            manifest = self.json(path)
+            patterns = [key for table_name in _RENAMING_KEYS for key in table(manifest, table_name)]
+            patterns += strings(manifest.get("name"))
+            patterns += [each for framework in self._declared(path) for each in _FROM_A_FRAMEWORK.get(framework, ())]
+            if any(fnmatchcase(module, pattern) or fnmatchcase(name, pattern) for pattern in patterns):
+                return True
+            if any(key.lstrip("^").startswith(name) for key in table(manifest, "jest", "moduleNameMapper")):
+                return True
+        return False
+
+    @cached_property
+    def _members(self) -> set[str]:
+        texts = map(self.text, self.named("package.json"))
+        return {found[1] for text in texts if (found := re.search(r'"name"\s*:\s*"([^"]+)"', text))}
+
+    def _find_elsewhere(self, name: str, manifest: str) -> Resolution:
+        if self.around(manifest, f"node_modules/{name}", f"node_modules/.pnpm/node_modules/{name}"):
+            return undeclared(name, manifest, "installed")
+        entry = re.compile(rf"""(?:node_modules/|^ *["']?/?){re.escape(name)}(?:"?: *[{{\[\n]|@|/\d)""", re.MULTILINE)
+        for lock in self.around(manifest, *_LOCKS):
+            if name in self.text(lock) and entry.search(self.text(lock)):
+                return undeclared(name, manifest, f"in {lock}")
+        other = next((path for path in self.named("package.json") if f'"{name}":' in self.text(path)), None)
+        if other and name in self._declared(other):
+            return undeclared(name, manifest, f"in {other}")
+        return nowhere(name, manifest)
+
+
+def _package_of(module: str) -> str:
+    first, *rest = module.split("/")
+    return f"{first}/{rest[0]}" if first.startswith("@") and first != "@" and rest else first

@@ -1,0 +1,143 @@
+"""PHP's namespaced names, against the project's own namespaces, composer.json, and what Composer locked or installed."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Any
+
+from scorecard.facts import FileFacts, Import
+from scorecard.pack import Nothing, Project, Resolution
+from scorecard.resolving import Resolver, absent, beside, nowhere, plain, strings, table, undeclared, word_runs
+
+_GROUPS = ("require", "require-dev", "suggest", "replace")
+_GIVEN = re.compile(
+    r"(BcMath|Dba|Dom|Ds|FFI|Filter|FTP|IMAP|LDAP|Odbc|Pcntl|Pdo|PgSql|Random|Soap|Uri|MongoDB\\(BSON|Driver)|Relay"
+    r"|(Open)?Swoole|parallel|Facades|JetBrains\\PhpStorm|Composer\\(InstalledVersions|Autoload))(\\|$)"
+)
+"""By PHP, its extensions, an editor, or Composer's autoloader."""
+_UNLIKE = {
+    "laravel/framework": "Illuminate",
+    "laravel/lumen-framework": "Illuminate",
+    "orchestra/testbench": "Illuminate",
+    "nikic/php-parser": "PhpParser",
+    "phpspec/prophecy-phpunit": "Prophecy",
+    "squizlabs/php_codesniffer": "PHP_CodeSniffer",
+    "friendsofphp/php-cs-fixer": "PhpCsFixer",
+    "mikey179/vfsstream": "org",
+    "ruflin/elastica": "Elastica",
+    "php-http/httplug": "Http",
+    "cakephp/cakephp": "Cake",
+    "yiisoft/yii2": "yii",
+    "fakerphp/faker": "Faker",
+    "phpseclib/phpseclib": "phpseclib3",
+}
+_COMMENT = re.compile(r"/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
+_NAMESPACE = re.compile(r"\bnamespace\s+([\w\\]+)\s*[;{]")
+
+
+class PhpImports(Resolver):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._providers = cache(self._read_providers)
+        self._declared = cache(self._read_declared)
+
+    def __call__(self, file: FileFacts, found: Import) -> Resolution:
+        name, manifests = found.module, tuple(self.around(file.path, "composer.json"))
+        if not manifests:
+            return Nothing("there is no composer.json")
+        if "\\" not in name or "/" in name or _GIVEN.match(name) or self._is_autoloaded(name, manifests):
+            return None
+        if name.startswith("PHPUnit\\") and file.path in self.tests:
+            return None
+        answer = self._from_a_package(name, manifests)
+        return None if answer is None or self._is_own(name) or self._is_optional(name, file.path) else answer
+
+    def _autoloads(self, manifests: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+        """Each PSR-4 prefix, with its folder."""
+        for manifest in manifests:
+            for section in ("autoload", "autoload-dev"):
+                for prefix, folders in table(self.json(manifest), section, "psr-4").items():
+                    yield from ((prefix, beside(manifest, folder)) for folder in strings(folders))
+
+    def _is_autoloaded(self, name: str, manifests: tuple[str, ...]) -> bool:
+        return any(
+            self.exists(f"{folder or '.'}/" + name.removeprefix(prefix).replace("\\", "/") + ending)
+            for prefix, folder in self._autoloads(manifests)
+            if name.startswith(prefix)
+            for ending in (".php", "")
+        )
+
+    def _is_own(self, name: str) -> bool:
+        """Whether some file declares it, as a namespace or inside one."""
+        namespace, _, last = name.lower().rpartition("\\")
+        declares = re.compile(rf"\b(class|interface|trait|enum|function|const)\s+&?{re.escape(last)}\b", re.IGNORECASE)
+        inside = any(declares.search(self.text(file)) for file in self._namespaces.get(namespace, ()))
+        return inside or any(f"{each}\\".startswith(f"{name.lower()}\\") for each in self._namespaces)
+
+    @cached_property
+    def _namespaces(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for file in self.project.matching("*.php", "*.inc"):
+            for namespace in _NAMESPACE.findall(self.text(file)):
+                files.setdefault(namespace.lower(), []).append(file)
+        return files
+
+    def _is_optional(self, name: str, file: str) -> bool:
+        """Whether the file asks if it exists, or needs it only in comments, as a name, or as a type to test for."""
+        code, last = _COMMENT.sub("", self.text(file)), re.escape(name.rpartition("\\")[2])
+        if re.search(rf"_exists\([^)]*\b{last}\b", code):
+            return True
+        return not re.search(rf"(?<!instanceof )\b{last}\b(?!::class|;)", code)
+
+    def _read_declared(self, manifests: tuple[str, ...]) -> set[str]:
+        return {name.lower() for path in manifests for group in _GROUPS for name in table(self.json(path), group)}
+
+    def _read_providers(self, manifests: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+        """The namespace prefixes of each package that is locked or installed."""
+        locks = self.around(manifests[0], "composer.lock", "vendor/composer/installed.json")
+        lists = (self.json(lock).get(key) for lock in locks for key in ("packages", "packages-dev"))
+        packages = [table(package) for each in lists if isinstance(each, list) for package in each]
+        return {str(name): _prefixes(each) for each in packages for name in (each.get("name"), *table(each, "replace"))}
+
+    def _from_a_package(self, name: str, manifests: tuple[str, ...]) -> Resolution:
+        providers, declared = self._providers(manifests), self._declared(manifests)
+        claims = {
+            package: len(prefix)
+            for package, prefixes in providers.items()
+            for prefix in sorted(prefixes)
+            if f"{name}\\".startswith(prefix)
+        }
+        owners = [package for package, length in claims.items() if length == max(claims.values())]
+        if declared.intersection(owners):
+            return None
+        if owners:
+            return undeclared(name[: claims[owners[0]]].rstrip("\\"), manifests[0], "locked or installed", owners[0])
+        return self._by_name(name, manifests)
+
+    def _by_name(self, name: str, manifests: tuple[str, ...]) -> Resolution:
+        """For packages that are not locked, or that list no namespace."""
+        providers = self._providers(manifests)
+        own = [prefix for prefix, _ in self._autoloads(manifests) if prefix and name.startswith(prefix)]
+        if any(_suggests(each, name, bool(own)) for each in self._declared(manifests) if not providers.get(each)):
+            return None
+        for package, prefixes in providers.items():
+            if not prefixes and _suggests(package, name, bool(own)):
+                return undeclared(_top(name), manifests[0], "locked or installed", package)
+        return absent(name) if own else nowhere(_top(name), manifests[0])
+
+
+def _prefixes(package: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(prefix for kind in ("psr-4", "psr-0") for prefix in table(package, "autoload", kind) if prefix)
+
+
+def _suggests(package: str, name: str, is_own_prefix: bool) -> bool:
+    """Whether a package's name fits a class's. Under the project's own prefix, the vendor alone says nothing."""
+    first, *rest = name.split("\\")
+    if is_own_prefix:
+        return not word_runs(package.partition("/")[2]).isdisjoint(map(plain, rest))
+    runs = word_runs(package)
+    return plain(first) in runs | {re.sub(r"^php|php$", "", run) for run in runs} or _UNLIKE.get(package) == first
+
+
+def _top(name: str) -> str:
+    return "\\".join(name.split("\\")[:-1][:3])

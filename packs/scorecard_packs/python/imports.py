@@ -1,0 +1,103 @@
+"""Python's imports, against the project's own modules, its manifests, its lock file and its environment."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cache, cached_property
+
+from scorecard.facts import FileFacts, Import
+from scorecard.pack import Nothing, Project, Resolution, Unresolved
+from scorecard.resolving import Resolver, absent, beside, nowhere, plain, undeclared
+from scorecard_packs.python import installed, manifests
+from scorecard_packs.python.import_names import STANDARD_LIBRARY, guessed_names, normalised, usual_names
+from scorecard_packs.python.manifests import Manifest
+from scorecard_packs.python.own_code import OwnCode
+
+_TEST_RUNNERS = ("pytest", "_pytest")
+"""Whoever runs the tests has them."""
+_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipfile.lock")
+_LOCKED = re.compile(r'^name = "([\w.-]+)"|^ {8}"([\w.-]+)": \{', re.MULTILINE)
+_MARKERS = (*manifests.FILES, "requirements", "requirements-dev.txt")
+
+
+class PythonImports(Resolver):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._own = OwnCode(self)
+        self._manifest = cache(lambda folder: manifests.read(project, folder))
+        self._third_party = cache(self._judge)
+
+    def __call__(self, file: FileFacts, found: Import) -> Resolution:
+        top, *rest = found.module.split(".")
+        if not (chain := self._manifests(file.path)):
+            return Nothing("there is no manifest, such as pyproject.toml or requirements.txt")
+        if not top:
+            return self._relative(file.path, found.module)
+        if top in STANDARD_LIBRARY or (top in _TEST_RUNNERS and file.path in self.tests):
+            return None
+        places = self._own.places(file.path, top)
+        if any(self._own.holds(place, rest) for place in places):
+            return None
+        answer = self._third_party(top, chain)
+        if answer is None or self._is_guarded(file, found):
+            return None
+        return absent(found.module) if any(self._is_regular(place) for place in places) else self._last(top, answer)
+
+    def _is_regular(self, place: str) -> bool:
+        """Any other folder may be one part of a namespace package."""
+        return self._own.is_package(place) and not self._own.is_package(beside(place))
+
+    def _last(self, top: str, answer: Resolution) -> Resolution:
+        return answer if (isinstance(answer, Unresolved) and answer.exists) or not self._own.anywhere(top) else None
+
+    def _relative(self, file: str, module: str) -> Resolution:
+        name = module.lstrip(".")
+        package = beside(file, *[".."] * (len(module) - len(name) - 1))
+        return None if not name or self._own.holds(package, name.split(".")) else absent(module)
+
+    def _is_guarded(self, file: FileFacts, found: Import) -> bool:
+        """By a check elsewhere in the file."""
+        top = found.module.partition(".")[0]
+        tried = any(other.optional and other.module.partition(".")[0] == top for other in file.imports)
+        check = rf"""(importorskip|find_spec)\(\s*["']{re.escape(top)}\b"""
+        return tried or bool(re.search(check, self.text(file.path)))
+
+    def _manifests(self, file: str) -> tuple[Manifest, ...]:
+        """Those that speak for a file, nearest first."""
+        chain = []
+        for folder in dict.fromkeys(map(beside, self.around(file, *_MARKERS))):
+            if manifest := self._manifest(folder):
+                chain.append(manifest)
+                if manifest.is_distribution and file not in self.tests:
+                    break
+        return tuple(chain) or tuple(filter(None, [self._manifest("")]))
+
+    def _judge(self, top: str, chain: Sequence[Manifest]) -> Resolution:
+        declared = {package for manifest in chain for package in manifest.packages}
+        if any(plain(top) in usual_names(package) for package in declared) or self._is_provided(top, declared):
+            return None
+        if doubt := next((manifest.doubt for manifest in chain if manifest.doubt), None):
+            return doubt
+        path = chain[0].path
+        if top in self._installed:
+            return undeclared(top, path, "installed", min(self._installed[top], default=None))
+        for lock in self.around(path, *_LOCKS):
+            if package := self._locked(top, lock):
+                return undeclared(top, path, f"in {lock}", package)
+        return nowhere(top, path)
+
+    def _is_provided(self, top: str, declared: Collection[str]) -> bool:
+        """An installed distribution says what it provides. For the others, their names must do."""
+        present = set[str]().union(*self._installed.values())
+        return any(
+            package in self._installed.get(top, ()) if package in present else plain(top) in guessed_names(package)
+            for package in declared
+        )
+
+    def _locked(self, top: str, lock: str) -> str | None:
+        packages = sorted({normalised(toml or json) for toml, json in _LOCKED.findall(self.text(lock))}, key=len)
+        matches = (each for names in (usual_names, guessed_names) for each in packages if plain(top) in names(each))
+        return next(matches, None)
+
+    @cached_property
+    def _installed(self) -> dict[str, set[str]]:
+        return installed.providers(self.project)

@@ -1,0 +1,111 @@
+"""What packs share in telling whether an import resolves: finding manifests, comparing names, wording the answer."""
+
+import os.path
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from typing import Any
+
+from scorecard.pack import Project, Unresolved
+
+_BUILT = re.compile(
+    r"(?i)(^|[/._-])(dist|build|out|target|gen|generated|codegen|node_modules|vendor|version|pb2?|grpc)($|[/._-])"
+)
+
+
+class Resolver:
+    """A base for `Pack.imports`. Paths are relative to the project's root, which is "" and may have ".." above it."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.files = frozenset(project.files)
+        self.tests = frozenset(project.tests)
+        self.text = cache(project.text)
+        self.json: Callable[[str], dict[str, Any]] = cache(project.json)
+        self.toml: Callable[[str], dict[str, Any]] = cache(project.toml)
+        self.exists = cache(lambda path: os.path.exists(os.path.join(project.root, path)))
+        self._found_around = cache(self._find_around)
+
+    def around(self, file: str, *names: str) -> list[str]:
+        """The paths with these names in the folders around a file, nearest first, up to the repository's top."""
+        return self._found_around(posixpath.dirname(file), names)
+
+    def _find_around(self, folder: str, names: tuple[str, ...]) -> list[str]:
+        return [path for each in self.folders(folder) for name in names if self.exists(path := joined(each, name))]
+
+    def folders(self, folder: str) -> Iterator[str]:
+        """A folder, then those above it in the same repository."""
+        while folder and not folder.startswith(".."):
+            yield folder
+            folder = posixpath.dirname(folder)
+        yield from self._from_root
+
+    @cached_property
+    def _from_root(self) -> list[str]:
+        folders = [self.project.root, *self.project.root.parents]
+        depth = next((index for index, folder in enumerate(folders) if (folder / ".git").exists()), 0)
+        return ["/".join([".."] * level) for level in range(depth + 1)]
+
+    def named(self, name: str) -> list[str]:
+        """The project's files with this name, in any folder."""
+        return [file for file in self.project.files if file == name or file.endswith(f"/{name}")]
+
+    def may_be_built(self, path: str, *endings: str) -> bool:
+        """Whether a path that is absent may be there after a build, or on another machine."""
+        if path.startswith(("..", "/")) or _BUILT.search(path):
+            return True
+        # Patterns such as `lib/` match only what git takes for a folder.
+        candidates = [path + ending for ending in ("", *endings)] + [f"{path}/_"] * ("." not in path.split("/")[-1])
+        return bool(self.project.ask("git", "check-ignore", "--", *candidates))
+
+
+def joined(folder: str, *names: str) -> str:
+    path = posixpath.normpath(posixpath.join(folder, *names))
+    return "" if path == "." else path
+
+
+def beside(file: str, *names: str) -> str:
+    return joined(posixpath.dirname(file), *names)
+
+
+def table(data: Any, *keys: str) -> dict[Any, Any]:
+    """The table at a path of keys; empty if there is none, or something else."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, dict) else {}
+
+
+def strings(data: Any) -> list[str]:
+    """The strings in a value, however deep. The keys of tables are left out."""
+    if isinstance(data, dict | list):
+        return [text for item in (data.values() if isinstance(data, dict) else data) for text in strings(item)]
+    return [data] if isinstance(data, str) else []
+
+
+def plain(name: str) -> str:
+    """A name without its case and punctuation, in which a package and its import most often differ."""
+    return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def word_runs(package: str) -> set[str]:
+    """Each run of a name's words, joined: `django-cors-headers` gives `corsheaders` among others."""
+    words = re.findall(r"[a-z0-9]+", package.lower())
+    return {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
+
+
+def undeclared(name: str, manifest: str, where: str, package: str | None = None) -> Unresolved:
+    """`where` completes "It is ...", and `package` is what provides the import, if that has another name."""
+    source = f" comes from {package}, which" if package and package != name else ""
+    message = f"`{name}`{source} is {where}, but {manifest} does not declare it."
+    return Unresolved(name, message, f"Add {package or name} to {manifest}.", exists=True, manifest=manifest)
+
+
+def nowhere(name: str, manifest: str) -> Unresolved:
+    message = f"`{name}` is not in the standard library, the project or {manifest}, and is neither locked nor installed."
+    fix = f"Correct the name. If you mean a package, make sure that it is the real one, then add it to {manifest}."
+    return Unresolved(name, message, fix, manifest=manifest)
+
+
+def absent(name: str, place: str = "the project") -> Unresolved:
+    return Unresolved(name, f"There is no `{name}` in {place}.", "Correct the import, or add the code that it names.")
