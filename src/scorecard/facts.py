@@ -69,6 +69,8 @@ class Import(Struct, frozen=True):
     optional: bool = False
     """The code allows for its absence, or reaches it only on some platforms."""
     typing_only: bool = False
+    inline: bool = False
+    """A path in the middle of the code, rather than a statement."""
 
 
 class FileFacts(Struct, frozen=True, kw_only=True):

@@ -1,5 +1,6 @@
 """The plugin API. A pack describes the steps for one ecosystem; the core runs them."""
 
+import pkgutil
 import re
 import shlex
 import tomllib
@@ -13,6 +14,7 @@ import msgspec
 import pluggy
 
 from scorecard.errors import ScorecardError
+from scorecard.facts import FileFacts, Import
 from scorecard.formats.records import Diagnostic, FileCoverage, TestResult
 from scorecard.text import decode
 
@@ -247,6 +249,29 @@ def _no_plan(_: Project) -> Plan:
 
 
 @dataclass(frozen=True)
+class Unresolved:
+    """An import that the project's manifest does not account for. `scorecard.resolving` words the usual ones."""
+
+    name: str
+    """What is lacking. Each name is reported once a file."""
+    message: str
+    fix: str
+    exists: bool = False
+    """It is installed or locked, so it is undeclared rather than made up."""
+    manifest: str | None = None
+
+
+Resolution = Unresolved | Missing | Nothing | None
+"""None if the import is sound, `Missing` if there is no telling, and `Nothing` if its file has no manifest."""
+Resolve = Callable[[FileFacts, Import], Resolution]
+
+
+def deferred(name: str) -> Callable[..., Any]:
+    """Stands for the callable `module:name`, and imports it only when it is called. Every run loads every pack."""
+    return lambda *args: pkgutil.resolve_name(name)(*args)
+
+
+@dataclass(frozen=True)
 class Pack:
     name: str
     languages: Sequence[str]
@@ -272,6 +297,9 @@ class Pack:
     compile: Callable[[Project], Plan] = _no_plan
     tests: Callable[[Project], Plan] = _no_plan
     lint: Callable[[Project], Plan] = _no_plan
+    imports: Callable[[Project, Sequence[str]], Resolve] | None = None
+    """Judges each import that is neither optional nor typing-only. Without it, the `sca` gate is skipped.
+    It is also given the files of the tree's other projects, whose paths may start with `../`."""
     dependencies_on_host: Callable[[Project], bool] = lambda _: False
     """Whether the tests need packages that are installed on, or built for, this machine.
     They then stay on it, even when only the tools container could measure their coverage."""

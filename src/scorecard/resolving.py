@@ -3,7 +3,7 @@
 import os.path
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -17,9 +17,10 @@ _BUILT = re.compile(
 class Resolver:
     """A base for `Pack.imports`. Paths are relative to the project's root, which is "" and may have ".." above it."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, neighbours: Sequence[str]) -> None:
         self.project = project
-        self.files = frozenset(project.files)
+        self.files = frozenset([*project.files, *neighbours])
+        self._depth = max((file.count("../") for file in neighbours), default=0)
         self.tests = frozenset(project.tests)
         self.text = cache(project.text)
         self.json: Callable[[str], dict[str, Any]] = cache(project.json)
@@ -36,7 +37,7 @@ class Resolver:
 
     def folders(self, folder: str) -> Iterator[str]:
         """A folder, then those above it in the same repository."""
-        while folder and not folder.startswith(".."):
+        while posixpath.basename(folder) not in ("", ".."):
             yield folder
             folder = posixpath.dirname(folder)
         yield from self._from_root
@@ -44,12 +45,12 @@ class Resolver:
     @cached_property
     def _from_root(self) -> list[str]:
         folders = [self.project.root, *self.project.root.parents]
-        depth = next((index for index, folder in enumerate(folders) if (folder / ".git").exists()), 0)
+        depth = next((index for index, folder in enumerate(folders) if (folder / ".git").exists()), self._depth)
         return ["/".join([".."] * level) for level in range(depth + 1)]
 
     def named(self, name: str) -> list[str]:
-        """The project's files with this name, in any folder."""
-        return [file for file in self.project.files if file == name or file.endswith(f"/{name}")]
+        """The files with this name, in any folder."""
+        return sorted(file for file in self.files if f"/{file}".endswith(f"/{name}"))
 
     def may_be_built(self, path: str, *endings: str) -> bool:
         """Whether a path that is absent may be there after a build, or on another machine."""
@@ -102,7 +103,7 @@ def undeclared(name: str, manifest: str, where: str, package: str | None = None)
 
 
 def nowhere(name: str, manifest: str) -> Unresolved:
-    message = f"`{name}` is not in the standard library, the project or {manifest}, and is neither locked nor installed."
+    message = f"`{name}` is not built in, part of the project, declared in {manifest}, locked or installed."
     fix = f"Correct the name. If you mean a package, make sure that it is the real one, then add it to {manifest}."
     return Unresolved(name, message, fix, manifest=manifest)
 

@@ -1,6 +1,6 @@
 """Dart and Flutter: `dart analyze`, and `dart test` or `flutter test` with coverage."""
 
-from scorecard.pack import Pack
+from scorecard.pack import Pack, deferred
 from scorecard_packs.dart import analyzer, pub, suite
 
 PACK = Pack(
@@ -12,4 +12,5 @@ PACK = Pack(
     tests=suite.plan,
     lint=analyzer.plan_lint,
     dependencies_on_host=lambda project: pub.unresolved(project) is None,
+    imports=deferred("scorecard_packs.dart.imports:DartImports"),
 )

@@ -1,6 +1,7 @@
 """Dart's imports, against the SDK, the project's files, pubspec.yaml and what `pub get` resolved."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -21,8 +22,8 @@ _GENERATED = re.compile(r"\.\w+\.dart$|l10n|localizations|firebase_options")
 
 
 class DartImports(Resolver):
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
+    def __init__(self, project: Project, neighbours: Sequence[str]) -> None:
+        super().__init__(project, neighbours)
         self._pubspec = cache(self._read_pubspec)
 
     def __call__(self, file: FileFacts, found: Import) -> Resolution:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from scorecard.pack import Folder, Members, Missing, Nothing, Output, Pack, Plan, Project, Reading, Step
+from scorecard.pack import Folder, Members, Missing, Nothing, Output, Pack, Plan, Project, Reading, Step, deferred
 from scorecard_packs.go import coverage, events, lint
 from scorecard_packs.go.modules import GO, Build, builds, read_errors, workspace_members
 
@@ -54,4 +54,5 @@ PACK = Pack(
     tests=partial(_planned, _tests),
     lint=partial(_planned, lint.plan),
     installs=lint.installs,
+    imports=deferred("scorecard_packs.go.imports:GoImports"),
 )

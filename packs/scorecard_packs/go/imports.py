@@ -2,6 +2,7 @@
 
 import os.path
 import re
+from collections.abc import Sequence
 from functools import cache, cached_property
 
 from scorecard.facts import FileFacts, Import
@@ -21,8 +22,8 @@ _CONSTRAINT = re.compile(r"^//(?:go:| \+)build (.*)", re.MULTILINE)
 
 
 class GoImports(Resolver):
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
+    def __init__(self, project: Project, neighbours: Sequence[str]) -> None:
+        super().__init__(project, neighbours)
         self._required = cache(lambda path: set(_REQUIRED.findall(_NOT_REQUIRED.sub("", self.text(path)))))
 
     def __call__(self, file: FileFacts, found: Import) -> Resolution:
@@ -44,7 +45,9 @@ class GoImports(Resolver):
         if own := next((prefix for prefix in prefixes if prefix in self._members), None):
             return self._own_package(module, own)
         if "." not in parts[0] and (parts[0] in _STANDARD_LIBRARY or self._in_toolchain(module)):
-            return None if len(parts) == 1 or self._in_toolchain(module) is not False else absent(module, "Go's library")
+            return (
+                None if len(parts) == 1 or self._in_toolchain(module) is not False else absent(module, "Go's library")
+            )
         return self._elsewhere(module, prefixes, manifest)
 
     def _own_package(self, module: str, own: str) -> Resolution:

@@ -12,7 +12,7 @@ GO = Tool("go", ("go", "version"), "see https://go.dev/doc/install")
 TO_ADD_IT = "; to add it:"
 """Leads from a message to the `go get` command on its next line."""
 
-_MODULE = re.compile(r'^\s*module\s+\(?\s*["`]?([^\s"`)]+)', re.MULTILINE)
+MODULE = re.compile(r'^\s*module\s+\(?\s*["`]?([^\s"`)]+)', re.MULTILINE)
 _USE = re.compile(r"^\s*use\s*(?:\(([^)]*)\)|(.*))", re.MULTILINE)
 _NOT_INSTALLED = {
     r"requires go >= |toolchain not available": Missing(
@@ -117,5 +117,5 @@ def workspace_members(project: Folder) -> list[str]:
 
 
 def _module_paths(project: Project, folders: Iterable[str]) -> dict[str, str]:
-    declared = {folder: _MODULE.search(project.text(f"{folder}/go.mod")) for folder in folders}
+    declared = {folder: MODULE.search(project.text(f"{folder}/go.mod")) for folder in folders}
     return {folder: match[1] if match else "" for folder, match in declared.items()}

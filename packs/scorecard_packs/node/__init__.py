@@ -1,6 +1,6 @@
 """JavaScript and TypeScript projects that have a package.json."""
 
-from scorecard.pack import Pack
+from scorecard.pack import Pack, deferred
 from scorecard_packs.node.compile import plan_compile
 from scorecard_packs.node.lint import linter_installs, plan_lint
 from scorecard_packs.node.members import members
@@ -16,4 +16,5 @@ PACK = Pack(
     lint=plan_lint,
     dependencies_on_host=lambda project: project.has("node_modules", ".pnp.cjs"),
     installs=linter_installs,
+    imports=deferred("scorecard_packs.node.imports:NodeImports"),
 )

@@ -9,9 +9,8 @@ import msgspec
 from scorecard.formats.records import Diagnostic
 from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step
 from scorecard_packs.node.linters import read_tsc
-from scorecard_packs.node.package import NODE, TYPESCRIPT_FILES, Package
+from scorecard_packs.node.package import NODE, TYPESCRIPT_FILES, Package, without_comments
 
-_STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _REFERENCES = re.compile(r'"references"\s*:\s*\[(.*?)\]', re.DOTALL)
 _NO_INPUTS = {"TS18002", "TS18003"}
 _UNBUILT_REFERENCE = "TS6305"
@@ -64,7 +63,7 @@ def _type_checks(package: Package) -> list[Command]:
 def _with_references(project: Project, config: str, seen: list[str]) -> list[str]:
     """Adds a tsconfig to `seen`, with all that it refers to."""
     seen.append(config)
-    references = _REFERENCES.search(_STRING_OR_COMMENT.sub(r"\1", project.text(config)))
+    references = _REFERENCES.search(without_comments(project.text(config)))
     for path in re.findall(r'"path"\s*:\s*"([^"]+)"', references[1] if references else ""):
         file = path if path.endswith(".json") else f"{path}/tsconfig.json"
         if (target := os.path.normpath(os.path.join(os.path.dirname(config), file))) not in seen:

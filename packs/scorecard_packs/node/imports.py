@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 
@@ -38,8 +39,8 @@ _FROM_A_FRAMEWORK = {
 
 
 class NodeImports(Resolver):
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
+    def __init__(self, project: Project, neighbours: Sequence[str]) -> None:
+        super().__init__(project, neighbours)
         self._aliases = Aliases(self)
         self._declared = cache(self._read_declared)
         self._elsewhere = cache(self._find_elsewhere)

@@ -13,6 +13,7 @@ from scorecard.pack import Command, Missing, Output, Project, Reading, Step, Too
 NODE = Tool("node", ("node", "--version"), "https://nodejs.org/en/download")
 TYPESCRIPT_FILES = (".ts", ".tsx", ".mts", ".cts")
 
+_STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _LOCKFILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "package-lock.json": "npm"}
 _NEVER_DOWNLOAD = {
     "COREPACK_ENABLE_NETWORK": "0",
@@ -135,6 +136,10 @@ class Package:
 def table(parent: dict[str, Any], key: str) -> dict[str, Any]:
     value = parent.get(key)
     return value if isinstance(value, dict) else {}
+
+
+def without_comments(jsonc: str) -> str:
+    return _STRING_OR_COMMENT.sub(r"\1", jsonc)
 
 
 def _depth(path: Path) -> int:

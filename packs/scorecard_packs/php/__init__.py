@@ -1,6 +1,6 @@
 """PHP: `php -l`, PHPUnit or Pest under PCOV or Xdebug, and PHPStan or PHPCS."""
 
-from scorecard.pack import Pack
+from scorecard.pack import Pack, deferred
 from scorecard_packs.php import composer, lint, suite, syntax
 
 PACK = Pack(
@@ -11,4 +11,5 @@ PACK = Pack(
     tests=suite.plan,
     lint=lint.plan,
     dependencies_on_host=composer.is_installed,
+    imports=deferred("scorecard_packs.php.imports:PhpImports"),
 )

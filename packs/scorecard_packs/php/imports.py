@@ -1,7 +1,7 @@
-"""PHP's namespaced names, against the project's own namespaces, composer.json, and what Composer locked or installed."""
+"""PHP's namespaced names, against the project's own, composer.json, and what Composer locked or installed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -36,8 +36,8 @@ _NAMESPACE = re.compile(r"\bnamespace\s+([\w\\]+)\s*[;{]")
 
 
 class PhpImports(Resolver):
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
+    def __init__(self, project: Project, neighbours: Sequence[str]) -> None:
+        super().__init__(project, neighbours)
         self._providers = cache(self._read_providers)
         self._declared = cache(self._read_declared)
 
@@ -77,7 +77,7 @@ class PhpImports(Resolver):
     @cached_property
     def _namespaces(self) -> dict[str, list[str]]:
         files: dict[str, list[str]] = {}
-        for file in self.project.matching("*.php", "*.inc"):
+        for file in (file for file in self.files if file.endswith((".php", ".inc"))):
             for namespace in _NAMESPACE.findall(self.text(file)):
                 files.setdefault(namespace.lower(), []).append(file)
         return files

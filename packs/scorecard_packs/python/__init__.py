@@ -1,6 +1,6 @@
 """Python: the project's own interpreter, pytest, Django's runner or unittest under coverage.py, and Ruff."""
 
-from scorecard.pack import Pack
+from scorecard.pack import Pack, deferred
 from scorecard_packs.python.checks import plan_compile, plan_lint
 from scorecard_packs.python.members import members
 from scorecard_packs.python.suite import plan_tests
@@ -13,4 +13,5 @@ PACK = Pack(
     compile=plan_compile,
     tests=plan_tests,
     lint=plan_lint,
+    imports=deferred("scorecard_packs.python.imports:PythonImports"),
 )

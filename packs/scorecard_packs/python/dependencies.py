@@ -60,7 +60,7 @@ def _is_built(project: Project, module: str) -> bool:
 
 def is_declared(project: Project, name: str) -> bool:
     """Whether a requirement goes by this name, give or take the usual "python-" or "py"."""
-    declared = (line for _, lines in _requirements(project) for line in lines)
+    declared = (line for _, lines in requirements(project) for line in lines)
     return _plain(name) in {_plain(re.split(r"[^\w.-]", line.strip())[0]) for line in declared}
 
 
@@ -70,12 +70,12 @@ def _plain(name: str) -> str:
 
 def _not_installed(project: Project, python: Interpreter) -> list[str]:
     """The absent ones among the requirements that the tests need on every platform."""
-    lines = (line for needed, lines in _requirements(project) if needed for line in lines if ";" not in line)
+    lines = (line for needed, lines in requirements(project) if needed for line in lines if ";" not in line)
     names = {found[1] for line in lines if (found := _REQUIREMENT.match(line))} - {"python"}
     return (project.ask(python.program, "-I", "-c", _NOT_INSTALLED, *sorted(names)) or "").split()
 
 
-def _requirements(project: Project) -> Iterator[tuple[bool, list[str]]]:
+def requirements(project: Project) -> Iterator[tuple[bool, list[str]]]:
     """Each list of requirements, and whether the tests need it."""
     manifest = project.toml("pyproject.toml")
     poetry = table(manifest, "tool", "poetry")

@@ -16,15 +16,15 @@ STANDARD_LIBRARY = sys.stdlib_module_names.union(_IN_OTHER_VERSIONS.split())
 # Only the names that `guessed_names` does not arrive at. A key also stands for the variants that start with it.
 _UNLIKE = """
     absl-py=absl apache-airflow=airflow attrs=attr beautifulsoup4=bs4 biopython=Bio,BioSQL cassandra-driver=cassandra
-    cx-oracle=cx_Oracle django-allauth=allauth django-autocomplete-light=dal django-rest-knox=knox
+    django-autocomplete-light=dal django-rest-knox=knox
     djangorestframework=rest_framework djangorestframework-simplejwt=rest_framework_simplejwt
-    djangorestframework-gis=rest_framework_gis django-oauth-toolkit=oauth2_provider django-rest-auth=rest_auth
+    djangorestframework-gis=rest_framework_gis django-oauth-toolkit=oauth2_provider
     dnspython=dns drf-nested-routers=rest_framework_nested drf-extensions=rest_framework_extensions
-    elastic-apm=elasticapm enum34=enum ffmpy=ffmpy fonttools=fontTools gdal=osgeo gitpython=git
+    enum34=enum gdal=osgeo gitpython=git
     google-api-python-client=googleapiclient,apiclient googleapis-common-protos=google grpcio=grpc
-    grpcio-health-checking=grpc_health grpcio-reflection=grpc_reflection grpcio-status=grpc_status grpcio-tools=grpc_tools
-    ipython=IPython jpype1=jpype matplotlib=mpl_toolkits,pylab mysqlclient=MySQLdb mysql-python=MySQLdb
-    netcdf4=netCDF4 opencv=cv2 panda3d=direct pdfminer-six=pdfminer pillow=PIL protobuf=google proto-plus=proto
+    grpcio-health-checking=grpc_health grpcio-reflection=grpc_reflection grpcio-status=grpc_status
+    grpcio-tools=grpc_tools jpype1=jpype matplotlib=mpl_toolkits,pylab mysqlclient=MySQLdb mysql-python=MySQLdb
+    opencv=cv2 panda3d=direct pdfminer-six=pdfminer pillow=PIL protobuf=google proto-plus=proto
     pycairo=cairo pycryptodome=Crypto pycryptodomex=Cryptodome pygobject=gi pyhamcrest=hamcrest pymongo=bson,gridfs
     pymupdf=fitz pyobjc=objc,AppKit,Cocoa,Foundation,Quartz,CoreFoundation pyqt5=sip pyqtwebengine=PyQt5
     pyside2=shiboken2 pyside6=shiboken6 pytest=_pytest,py python-levenshtein=Levenshtein python-ldap=ldif,ldapurl
@@ -33,10 +33,10 @@ _UNLIKE = """
     pywin32=win32pipe,win32print,win32process,win32security,win32service,win32serviceutil,winerror
     pytelegrambotapi=telebot scikit-bio=skbio scikit-build=skbuild scikit-image=skimage scikit-learn=sklearn
     scikit-optimize=skopt setuptools=pkg_resources slackclient=slack social-auth-app-django=social_django
-    social-auth-core=social_core speechrecognition=speech_recognition tensorflow=keras vtk=vtkmodules
+    social-auth-core=social_core tensorflow=keras vtk=vtkmodules
     wxpython=wx z3-solver=z3 tortoise-orm=tortoise weaviate-client=weaviate web3=ens,eth_account
     llama-cpp-python=llama_cpp discord-py=discord py-cord=discord mkdocs-material=material newspaper3k=newspaper
-    opensearch-py=opensearchpy pynvml=pynvml nvidia-ml-py=pynvml pyinstaller=PyInstaller spacy=thinc suds-jurko=suds
+    nvidia-ml-py=pynvml suds-jurko=suds
     ansible-core=ansible cython=pyximport rdkit-pypi=rdkit pyre2=re2 msgpack-python=msgpack pypiwin32=win32api
 """
 

@@ -20,8 +20,8 @@ _MARKERS = (*manifests.FILES, "requirements", "requirements-dev.txt")
 
 
 class PythonImports(Resolver):
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
+    def __init__(self, project: Project, neighbours: Sequence[str]) -> None:
+        super().__init__(project, neighbours)
         self._own = OwnCode(self)
         self._manifest = cache(lambda folder: manifests.read(project, folder))
         self._third_party = cache(self._judge)

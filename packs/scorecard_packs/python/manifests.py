@@ -89,7 +89,9 @@ def _names(line: str) -> list[str]:
 def _doubt(here: Project, prefix: str) -> Missing | None:
     metadata = table(here.toml("pyproject.toml"), "project")
     dynamic = "dependencies" in strings(metadata.get("dynamic"))
-    if (metadata and not dynamic) or any(file.count("/") == 0 or "requirements/" in file for file in _listing_files(here)):
+    if (metadata and not dynamic) or any(
+        file.count("/") == 0 or "requirements/" in file for file in _listing_files(here)
+    ):
         return None
     setup = here.text("setup.py")
     if _computes_requirements(setup) if setup else dynamic:

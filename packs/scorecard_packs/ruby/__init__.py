@@ -1,6 +1,6 @@
 """Ruby: a syntax check, RSpec, Minitest or test-unit under Ruby's own Coverage, and RuboCop."""
 
-from scorecard.pack import Pack
+from scorecard.pack import Pack, deferred
 from scorecard_packs.ruby import checks, suite
 
 PACK = Pack(
@@ -12,4 +12,5 @@ PACK = Pack(
     compile=checks.plan_compile,
     tests=suite.plan,
     lint=checks.plan_lint,
+    imports=deferred("scorecard_packs.ruby.imports:RubyImports"),
 )

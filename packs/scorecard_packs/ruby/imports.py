@@ -4,6 +4,7 @@ import glob
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, cached_property
 
 from scorecard.facts import FileFacts, Import
@@ -44,8 +45,8 @@ _MANIFEST = re.compile(r"(?:^|/)(?:Gemfile(?!.*\.lock)[\w.-]*|gems\.rb|Appraisal
 
 
 class RubyImports(Resolver):
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
+    def __init__(self, project: Project, neighbours: Sequence[str]) -> None:
+        super().__init__(project, neighbours)
         self._declared = cache(self._read_declared)
         self._elsewhere = cache(self._find_elsewhere)
 
@@ -119,5 +120,7 @@ def _prefixes(path: str) -> list[str]:
 
 def _paths_of(gem: str) -> set[str]:
     """The `plain` starts of the paths that a gem is likely to provide."""
-    included = (name for part in _INCLUDES.get(gem, ()) if (part, gem) != ("rails", "railties") for name in _paths_of(part))
+    included = (
+        name for part in _INCLUDES.get(gem, ()) if (part, gem) != ("rails", "railties") for name in _paths_of(part)
+    )
     return {*word_runs(gem), plain(re.sub(r"^ruby|r(uby|b)$", "", gem)), *map(plain, _INCLUDES.get(gem, ())), *included}

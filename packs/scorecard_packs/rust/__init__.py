@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from scorecard.pack import Install, Missing, Output, Pack, Plan, Project, Reading, Step, Tool
+from scorecard.pack import Install, Missing, Output, Pack, Plan, Project, Reading, Step, Tool, deferred
 from scorecard_packs.rust import coverage, libtest, messages
 from scorecard_packs.rust.cargo import CARGO, Workspace, query
 from scorecard_packs.rust.members import members
@@ -63,4 +63,5 @@ PACK = Pack(
     lint=_lint,
     dependencies_on_host=_uses_downloaded_crates,
     installs=_installs,
+    imports=deferred("scorecard_packs.rust.imports:RustImports"),
 )

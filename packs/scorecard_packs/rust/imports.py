@@ -1,7 +1,7 @@
 """Rust's paths, against the crate's own names, Cargo.toml and Cargo.lock."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -22,8 +22,8 @@ _USE = re.compile(r"\buse\s+(?:::)?\w+::([^;]+;)")
 
 
 class RustImports(Resolver):
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
+    def __init__(self, project: Project, neighbours: Sequence[str]) -> None:
+        super().__init__(project, neighbours)
         self._declared = cache(self._read_declared)
         self._own_names = cache(self._read_own_names)
         self._judged = cache(self._judge)
@@ -68,7 +68,10 @@ class RustImports(Resolver):
 
     @cached_property
     def _members(self) -> set[str]:
-        heads = (re.findall(r'^\[(?:package|lib)\][^[]*?^name\s*=\s*"(.+?)"', self.text(path), re.MULTILINE) for path in self.named("Cargo.toml"))
+        heads = (
+            re.findall(r'^\[(?:package|lib)\][^[]*?^name\s*=\s*"(.+?)"', self.text(path), re.MULTILINE)
+            for path in self.named("Cargo.toml")
+        )
         return {plain(name) for names in heads for name in names}
 
     def _read_own_names(self, manifest: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scorecard.analysis import risk
 from scorecard.analysis.assemble import Results
@@ -36,6 +36,7 @@ def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) ->
     languages = {language for pack in subject.packs for language in pack.languages}
     paths = paths_to_score(subject, languages, results.left_out) if config.runs("complexity") else []
     with open_tools(subject, stop) as tools, ThreadPoolExecutor(1) as pool:
+        subject = replace(subject, project_for=lambda pack: tools.project(pack, [], tools.host))
         try:
             running = pool.submit(tools.run, paths if config.runs("coverage") and not supplied else [], progress)
             selection = _read_code(subject, paths, results, progress)

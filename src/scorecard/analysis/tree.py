@@ -59,7 +59,7 @@ class Tree:
 
     def subject(self, unit: Unit) -> Subject:
         brief = dataclasses.replace(self._brief, spec_file=None, checked_here=False) if unit.prefix else self._brief
-        return dataclasses.replace(self._subject(unit), brief=brief, shard=self.request.shard)
+        return dataclasses.replace(self._subject(unit), brief=brief, tree=self._workspace, shard=self.request.shard)
 
     def _subject(self, unit: Unit) -> Subject:
         if not (unit.prefix or unit.workspace.nested):

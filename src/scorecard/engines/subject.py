@@ -7,7 +7,7 @@ from scorecard.baseline import Baseline
 from scorecard.config import Config
 from scorecard.facts import FileFacts
 from scorecard.model import Check
-from scorecard.pack import Pack
+from scorecard.pack import Pack, Project
 from scorecard.workspace.files import Workspace
 from scorecard.workspace.scope import Scope
 from scorecard.workspace.sources import Inventory
@@ -25,6 +25,10 @@ class Brief:
     """In a monorepo the spec is checked once, at the root."""
 
 
+def _no_project(_: Pack) -> Project:
+    raise NotImplementedError
+
+
 @dataclass(frozen=True)
 class Subject:
     workspace: Workspace
@@ -36,6 +40,10 @@ class Subject:
     delegated: Sequence[str] = ()
     """The stages that would only call its sub-projects."""
     brief: Brief = field(default_factory=Brief)
+    tree: Workspace | None = None
+    """The analysed folder, of which this project may be a part."""
+    project_for: Callable[[Pack], Project] = _no_project
+    """The folder as a pack sees it on this machine. It is set for static engines."""
     shard: tuple[int, int] = (1, 1)
 
 

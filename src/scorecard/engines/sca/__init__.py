@@ -1,6 +1,5 @@
 """Holds each import against the project's manifests. What a manifest means is the pack's knowledge."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -10,25 +9,16 @@ from scorecard.facts import FileFacts, Import
 from scorecard.model import Check, Finding
 from scorecard.pack import Missing, Nothing, Pack, Resolution, Resolve, Unresolved
 from scorecard.rules import finding, unavailable
-from scorecard.workspace.layout import Role
 
-_SAMPLE = re.compile(
-    r"(^|/)(_*fixtures?_*|test[-_]?data|__snapshots__|data|cases|samples|resources|templates?|examples?|ui)/"
-)
-"""Under a test folder these hold inputs, whose imports need not resolve."""
 _MAX_NAMED = 5
 
 
 def _files(subject: Subject, pack: Pack) -> list[str]:
-    return [
-        source.path
-        for source in subject.inventory.sources
-        if source.language in pack.languages
-        and (source.role is Role.SHIPPED or (source.role is Role.TEST and not _SAMPLE.search(source.path)))
-        and not source.excluded
-        and "{{" not in source.path
-        and subject.scope.holds(source.path)
-    ]
+    """Shipped code and tests. A path with `{{` in it is a template's."""
+    project = subject.project_for(pack)
+    excluded = {source.path for source in subject.inventory.sources if source.excluded}
+    paths = filter(subject.scope.holds, [*project.sources, *project.test_code])
+    return [path for path in paths if path not in excluded and "{{" not in path]
 
 
 def _all_files(subject: Subject) -> list[str]:
@@ -45,8 +35,19 @@ def _run(subject: Subject, facts: Facts) -> list[Check]:
     checks: list[Check] = []
     for pack in subject.packs:
         if pack.imports and (paths := _files(subject, pack)):
-            checks += _checks(pack.imports(subject.project_for(pack)), [facts[path] for path in paths])
+            resolve = pack.imports(subject.project_for(pack), _neighbours(subject))
+            checks += _checks(resolve, [facts[path] for path in paths])
     return checks
+
+
+def _neighbours(subject: Subject) -> list[str]:
+    """The files of the tree's other projects, by their path from this one."""
+    project = subject.workspace
+    tree = subject.tree or project
+    folders = project.root.relative_to(tree.root).parts
+    prefix = "".join(f"{folder}/" for folder in folders)
+    outside = ["../" * len(folders) + file for file in tree.files if not file.startswith(prefix)]
+    return [*outside, *(file for file in project.files if not project.owns(file))]
 
 
 def _checks(resolve: Resolve, files: Sequence[FileFacts]) -> Iterator[Check]:

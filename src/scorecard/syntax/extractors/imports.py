@@ -90,7 +90,7 @@ def _php_name(node: Node) -> Iterator[Import]:
     """A name that starts with a backslash needs no `use`."""
     name = text(node)
     if name.startswith("\\") and name.count("\\") > 1:
-        yield Import(line(node), name[1:])
+        yield Import(line(node), name[1:], inline=True)
 
 
 def _php_file(node: Node) -> Iterator[Import]:

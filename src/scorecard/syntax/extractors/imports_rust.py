@@ -37,7 +37,7 @@ def _extern_crate(node: Node) -> Iterator[Import]:
 
 def _path(node: Node) -> Iterator[Import]:
     if found := _MODULE_PATH.match(text(node)):
-        yield Import(line(node), found[1])
+        yield Import(line(node), found[1], inline=True)
 
 
 READERS: dict[str, Callable[[Node], Iterator[Import]]] = {
