@@ -2,16 +2,18 @@
 
 import os
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
 from scorecard.analysis.checkup import Item, open_project, projects_in, stage_items
 from scorecard.analysis.request import DEFAULT_BUDGET_SECONDS
+from scorecard.analysis.tools import Tools
 from scorecard.config import Config
 from scorecard.discovery import Unit
 from scorecard.engines.secrets import Masker
+from scorecard.engines.subject import Subject
 from scorecard.pack import Install
 from scorecard.run.runner import Runner, tail
 from scorecard.run.stop import Stop
@@ -39,12 +41,7 @@ def install_tools(folder: Path, config: Config, agree: Callable[[Sequence[Instal
 
 def _install_in(unit: Unit, agree: Callable[[Sequence[Install]], bool]) -> Bootstrap:
     with open_project(unit) as (subject, tools):
-        sources = {pack.name: subject.inventory.paths(Role.SHIPPED, pack.languages) for pack in subject.packs}
-        offered = [
-            install
-            for pack in subject.packs
-            for install in pack.installs(tools.project(pack, sources[pack.name], tools.host))
-        ]
+        offered = list(_offers(subject, tools))
         if offered and agree(offered):
             done = [_install(install, tools.host) for install in offered]
         else:
@@ -52,6 +49,11 @@ def _install_in(unit: Unit, agree: Callable[[Sequence[Install]], bool]) -> Boots
     with open_project(unit) as (subject, tools):  # afresh, since answers to probes are remembered
         items = [item for pack in subject.packs for item in stage_items(subject, tools, pack)]
     return Bootstrap(done, [item for item in items if item.fix])
+
+
+def _offers(subject: Subject, tools: Tools) -> Iterator[Install]:
+    for pack in subject.packs:
+        yield from pack.installs(tools.project(pack, subject.inventory.paths(Role.SHIPPED, pack.languages), tools.host))
 
 
 def _install(install: Install, host: Runner) -> Item:

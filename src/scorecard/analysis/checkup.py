@@ -101,18 +101,18 @@ def stage_items(subject: Subject, tools: Tools, pack: Pack) -> Iterator[Item]:
             yield Item(engine, "idle", step.reason)
         elif isinstance(step, Missing):
             yield Item(engine, optional if engine == "lint" else "required", step.reason, step.fix)
-            others = _lacking(tools.plan(pack, engine, scored, tools.host), tools.host)
-            yield from (Item(engine, optional, lack.reason, lack.fix) for lack in others if lack.reason != step.reason)
+            others = _lacking(tools.plan(pack, engine, scored, tools.host), tools.host, step)
+            yield from (Item(engine, optional, lack.reason, lack.fix) for lack in others)
         else:
             yield Item(engine, "ok", _versions(step, runner))
             if isinstance(step.coverage, Missing) and scored and not config.commands.coverage:
                 yield Item("coverage", optional, step.coverage.reason, step.coverage.fix)
 
 
-def _lacking(plan: Plan, host: Runner) -> list[Missing]:
-    """All that the best step lacks, so that one round of installs is enough."""
+def _lacking(plan: Plan, host: Runner, known: Missing) -> list[Missing]:
+    """What else the best step lacks, so that one round of installs is enough."""
     tools = [] if isinstance(plan, Missing | Nothing) else [tool for step in plan[:1] for tool in step.tools]
-    return [tool.missing for tool in tools if host.ask(*tool.probe) is None]
+    return [tool.missing for tool in tools if tool.missing.reason != known.reason and host.ask(*tool.probe) is None]
 
 
 def _versions(step: Step, runner: Runner) -> str:

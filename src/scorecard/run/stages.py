@@ -52,13 +52,13 @@ def _run(stage: _Stage, earlier: Sequence[_Stage], progress: Progress) -> Outcom
         if _must_wait(step.build_folder, other) and other.outcome.result().found_problems and other.engine == "compile":
             return Outcome(Blocked())
     outcome = _carry_out(stage, step, runner, progress)
-    if unmeasured and (outcome.instead or outcome.found_problems) and not stage.stop.reason:
-        return _second_opinion(stage, outcome, unmeasured, progress)
-    return outcome
+    return _second_opinion(stage, outcome, unmeasured, progress) if unmeasured else outcome
 
 
 def _second_opinion(stage: _Stage, moved: Outcome, host: Placed, progress: Progress) -> Outcome:
     """The container may lack something that the tests use. Moving them for their coverage must not fail them."""
+    if stage.stop.reason or not (moved.instead or moved.found_problems):
+        return moved
     assert isinstance(host.step, Step)
     outcome = _carry_out(stage, host.step, host.runner, progress)
     outcome.runs[:0] = moved.runs
