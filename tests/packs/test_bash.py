@@ -15,6 +15,7 @@ def test_valid_scripts_of_every_kind_pass(tree):
         "globs.sh": "#!/bin/bash\nshopt -s extglob\ncase $1 in @(a|b)) echo $1 ;; esac\n",
         "lib/sourced.sh": "greet() { echo hello; }\n",
         "other.sh": "#!/bin/zsh\nfor x (a b) echo $x\n",
+        "test/helper.bash": 'check() { [ "$status" = 0 ]; }\n',
         "test/fixtures/broken.sh": "if then\n",
         "test/test_helper/bats-assert/test/own.bats": '@test "theirs" { false; }\n',
     }

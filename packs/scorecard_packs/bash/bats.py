@@ -15,6 +15,7 @@ _KCOV = Tool("kcov", ("kcov", "--version"), "apt-get install kcov, or brew insta
 _RESULT = re.compile(r"^(not )?ok \d+ (.*?)( # skip\b.*)?$\n?((?:(?!(?:not )?ok \d).*\n)*)", re.MULTILINE)
 _PLACE = re.compile(r"in test file (.+), line (\d+)\)")
 _TRACE = re.compile(r"\(?(in test file|from function) ")
+_UNTRACED = re.compile(r"#!(?!.*\bbash\b)")
 _NO_LIBRARY = re.compile(r"Could not find library '(bats-\w+)'|bats_load_safe: Could not find '.*\b(bats-\w+)/load")
 
 
@@ -28,8 +29,8 @@ def plan(project: Project) -> Plan:
     if not project.scored:
         return [Step([bats], [plain])]
     reports = project.out / "kcov"
-    # kcov traces Bash alone, so it has to run `#!/bin/sh` scripts with Bash as well.
-    options = [f"--include-path={project.root}", "--bash-dont-parse-binary-dir", "--bash-handle-sh-invocation"]
+    # `--bash-handle-sh-invocation` would reach `#!/bin/sh` scripts too, but it shifts their arguments.
+    options = [f"--include-path={project.root}", "--bash-dont-parse-binary-dir"]
     traced = Command(["kcov", *options, str(reports), *argv], _read, files=files, files_per_run=len(files))
     return [
         Step([bats, _KCOV], [traced], coverage=partial(_coverage, project, reports)),
@@ -72,5 +73,6 @@ def _failure(name: str, lines: list[str]) -> TestResult:
 def _coverage(project: Project, reports: Path) -> list[FileCoverage]:
     if not (found := sorted(reports.glob("*.*/cobertura.xml"))):
         raise FileNotFoundError(reports)
-    unloaded = [FileCoverage(path=file, state="unloaded") for file in project.scored]
+    traceable = [file for file in project.scored if not _UNTRACED.match(project.text(file))]
+    unloaded = [FileCoverage(path=file, state="unloaded") for file in traceable]
     return [*read_coverage(found[0]), *unloaded]

@@ -1,6 +1,8 @@
 """The compile and lint stages."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 
 import msgspec
 
@@ -52,12 +54,17 @@ def plan_lint(project: Project) -> Plan:
         return [Step([_SHELLCHECK], [Command(argv, _read_comments, files=files)])]
     # Following `source` keeps a variable that another file sets from being called unassigned.
     argv += ["--severity=warning", "--external-sources", "--source-path=SCRIPTDIR"]
-    libraries = {file for file in files if not _NAMES_ITS_SHELL.search(project.text(file))}
-    commands = [
-        Command(argv, _read_comments, files=[file for file in files if file not in libraries]),
-        Command([*argv, "--shell=bash"], _read_comments, files=sorted(libraries)),
-    ]
-    return [Step([_SHELLCHECK], commands)]
+    groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for file in files:
+        groups[tuple(_allowances(project, file))].append(file)
+    return [Step([_SHELLCHECK], [Command([*argv, *more], _read_comments, files=each) for more, each in groups.items()])]
+
+
+def _allowances(project: Project, file: str) -> Iterator[str]:
+    if not _NAMES_ITS_SHELL.search(project.text(file)):
+        yield "--shell=bash"
+    if file in project.tests:
+        yield "--exclude=SC2034,SC2154"  # A test helper shares variables with its runner, such as bats' `$status`.
 
 
 def _read_comments(output: Output) -> Reading:

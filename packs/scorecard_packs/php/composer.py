@@ -32,6 +32,11 @@ def lacks_libraries(project: Project) -> bool:
     return not is_installed(project) and any("/" in name for name in section(project, "require"))
 
 
+def lacks_test_packages(project: Project) -> bool:
+    """They are also absent after `composer install --no-dev`."""
+    return '"dev": true' not in project.text(f"{_vendor(project)}/composer/installed.json")
+
+
 def tool(project: Project, name: str, package: str) -> Tool:
     """The project's own copy of a program, else the one on PATH."""
     folder = section(project, "config").get("bin-dir", f"{_vendor(project)}/bin")

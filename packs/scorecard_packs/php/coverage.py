@@ -14,8 +14,12 @@ from scorecard.pack import MissingTool, Project
 _REPORT = "cobertura.xml"  # The one format in which PHPUnit lists free functions.
 
 
+def _drivers(project: Project) -> set[str]:
+    return {"pcov", "xdebug"} & set((project.ask("php", "-m") or "").lower().split())
+
+
 def obstacle(project: Project) -> MissingTool | None:
-    if {"pcov", "xdebug"} & set((project.ask("php", "-m") or "").lower().split()):
+    if _drivers(project):
         return None
     return MissingTool("PHP has neither PCOV nor Xdebug", "Install one: apt-get install php-pcov, or pecl install pcov")
 
@@ -42,7 +46,8 @@ def environment(project: Project) -> dict[str, str]:
         settings += 'pcov.exclude=""\n'
     (project.out / "coverage.ini").write_text(settings)
     folders = f"{project.env.get('PHP_INI_SCAN_DIR', '')}{os.pathsep}{project.out}"  # empty stands for the default
-    return {"PHP_INI_SCAN_DIR": folders, "SC_PHP_ROOT": str(project.root), "XDEBUG_MODE": "coverage"}
+    mode = "off" if "pcov" in _drivers(project) else "coverage"  # PHPUnit prefers PCOV, and Xdebug would slow it.
+    return {"PHP_INI_SCAN_DIR": folders, "SC_PHP_ROOT": str(project.root), "XDEBUG_MODE": mode}
 
 
 def read(project: Project, config: str | None) -> list[FileCoverage]:

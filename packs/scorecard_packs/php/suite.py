@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 from msgspec.structs import replace
 
 from scorecard.errors import ReportError
-from scorecard.formats.records import TestResult
+from scorecard.formats.records import Diagnostic, TestResult
 from scorecard.formats.tests import read_tests
 from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step, Tool
 from scorecard_packs.php import composer, coverage
@@ -20,6 +20,7 @@ _NOT_LOADED = re.compile(
     r"""(Class|Interface|Trait) ["'].+["'] (not found|does not exist)|Call to undefined function"""
     r"|(?i:cannot open|failed op|could not read).*autoload\.php|composer(\.phar)? (install|update)"
 )
+_LOAD_ERROR = re.compile(r"^Message: +(.+)\nLocation: +(.+):(\d+)$", re.MULTILINE)
 _NO_TESTS = Nothing("PHPUnit found no tests")
 
 
@@ -41,14 +42,16 @@ def plan(project: Project) -> Plan:
         "--cache-directory" if major > 9 else "--coverage-cache",
         str(project.out),
     ]
-    if config or runner.name != "pest":
-        argv += ["--configuration", config or _write_config(project, files)]
-    read = partial(_read, project, report)
+    argv += [] if runner.name == "pest" else _settings(project, config, files)
+    return [_step(project, runner, Command(argv, partial(_read, project, report)), config)]
+
+
+def _step(project: Project, runner: Tool, plain: Command, config: str | None) -> Step:
     obstacle = coverage.obstacle(project) if project.scored else None
     if obstacle or not project.scored:
-        return [Step([composer.PHP, runner], [Command(argv, read)], coverage=obstacle)]
-    command = Command([*argv, *coverage.options(project)], read, env=coverage.environment(project))
-    return [Step([composer.PHP, runner], [command], coverage=partial(coverage.read, project, config))]
+        return Step([composer.PHP, runner], [plain], coverage=obstacle)
+    command = Command([*plain.argv, *coverage.options(project)], plain.read, env=coverage.environment(project))
+    return Step([composer.PHP, runner], [command], coverage=partial(coverage.read, project, config))
 
 
 def _runner(project: Project) -> Tool:
@@ -70,14 +73,20 @@ def _suits(project: Project, runner: Tool, major: int) -> bool:
     return not (on_path and wanted) or composer.allows(str(wanted), major)
 
 
+def _settings(project: Project, config: str | None, files: list[str]) -> list[str]:
+    """Only the PHPUnit in `vendor` loads Composer's autoloader by itself."""
+    options = ["--configuration", config or _write_config(project, files)]
+    if composer.is_installed(project) and not (config and "bootstrap=" in project.text(config)):
+        options += ["--bootstrap", composer.autoloader(project)]
+    return options
+
+
 def _write_config(project: Project, files: list[str]) -> str:
     """PHPUnit 9 takes only one path on its command line."""
-    loader = escape(str(project.root / composer.autoloader(project)), {'"': "&quot;"})
-    bootstrap = f' bootstrap="{loader}"' if composer.is_installed(project) else ""
     entries = "".join(f"<file>{escape(str(project.root / file))}</file>" for file in files)
     path = project.out / "phpunit.xml"
     suites = f'<testsuites><testsuite name="all">{entries}</testsuite></testsuites>'
-    path.write_text(f"<phpunit{bootstrap}>{suites}</phpunit>", "utf-8", "surrogateescape")
+    path.write_text(f"<phpunit>{suites}</phpunit>", "utf-8", "surrogateescape")
     return str(path)
 
 
@@ -87,12 +96,17 @@ def _read(project: Project, report: Path, output: Output) -> Reading:
     try:
         tests = [_at_its_assertion(test) for test in read_tests(report)]
     except (ReportError, FileNotFoundError):
-        if errors := fatal_errors(output):
+        if errors := fatal_errors(output) or _load_errors(output):
             return Reading(diagnostics=errors)
         if not _ran_nothing(output):
             raise
         tests = []
     return Reading(tests=tests, instead=_NO_TESTS if not tests and _ran_nothing(output) else None)
+
+
+def _load_errors(output: Output) -> list[Diagnostic]:
+    """From version 10 on, PHPUnit catches what a test file throws while it loads."""
+    return [Diagnostic(text, file, int(line)) for text, file, line in _LOAD_ERROR.findall("\n".join(output.lines()))]
 
 
 def _ran_nothing(output: Output) -> bool:
@@ -102,7 +116,7 @@ def _ran_nothing(output: Output) -> bool:
 def _uninstalled(project: Project, output: Output) -> Missing | None:
     """With nothing for Composer to install or load, an unknown class is the project's own mistake."""
     expected = any(composer.section(project, name) for name in ("autoload", "autoload-dev", "require-dev"))
-    if expected and not composer.is_installed(project) and any(map(_NOT_LOADED.search, output.lines())):
+    if expected and composer.lacks_test_packages(project) and any(map(_NOT_LOADED.search, output.lines())):
         return composer.NOT_INSTALLED
     return None
 

@@ -8,7 +8,7 @@ import msgspec
 
 from scorecard.errors import ReportError
 from scorecard.formats.records import Diagnostic
-from scorecard.pack import Command, Nothing, Output, Plan, Project, Reading, Step
+from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step
 from scorecard_packs.ruby.gems import RUBY, Gem, helpers, printed, uninstalled
 
 _TEMPLATE = re.compile(r"(^|/)templates/")
@@ -82,6 +82,8 @@ def plan_lint(project: Project) -> Plan:
 def _read_offenses(project: Project, gem: Gem, report: Path, output: Output) -> Reading:
     if output.exit_code and (absent := uninstalled(project, gem, printed(output))):
         return Reading(instead=absent)
+    if output.exit_code and not gem.bundled and "unrecognized cop" in printed(output):
+        return Reading(instead=Missing("this RuboCop does not know all the configured cops", "Run: bundle install"))
     try:
         files = msgspec.json.decode(report.read_bytes(), type=_Report).files
     except msgspec.DecodeError as error:

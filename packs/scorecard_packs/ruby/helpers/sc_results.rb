@@ -8,7 +8,7 @@ module ScResults
     def record(name, outcome, place = nil, message = "", trace = [])
       file, line = place
       file &&= File.expand_path(file, ROOT)
-      frames = Array(trace).select { |frame| File.expand_path(frame, ROOT).start_with?(ROOT) }
+      frames = Array(trace).grep_v(/\A</).select { |frame| File.expand_path(frame, ROOT).start_with?(ROOT) }
       output = [message, *frames].map { |part| text(part) }.join("\n")
       fields = { name: name, outcome: outcome, file: file, message: summary(message), output: output }
       members = fields.compact.map { |key, value| %("#{key}":#{quote(value)}) }
