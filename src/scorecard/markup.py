@@ -1,11 +1,15 @@
 """One element model for pages, server templates, JSX and Vue templates."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct, msgpack
 
 OPAQUE = ""
 """The tag of something that may render anything: a component, a custom element, an expression."""
+
+SCRIPT_WORD = re.compile(r"""["'`]([\w-]+)(?=["'`\\])""")
+"""A quoted word in a script, which it may give to an element as its id."""
 
 Values = dict[str, str | None]
 """By lower-case name. None is a value that is only known at run time."""

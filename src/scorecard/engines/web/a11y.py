@@ -58,7 +58,7 @@ def _duplicate_id(document: Document) -> Problems:
 
 def _landmark(document: Document) -> Problems:
     mains = [*document.tagged("main"), *(e for e in document.with_role("main") if e.tag != "main")]
-    if not mains and document.is_complete and document.has_content and not document.redirects:
+    if not mains and document.is_complete and document.has_text and not document.redirects:
         yield from ((body, "The page has no <main> landmark") for body in document.tagged("body"))
     first: dict[int, Element] = {}
     for main in filter(document.is_judged, mains):
@@ -77,9 +77,13 @@ def _autoplay(document: Document) -> Problems:
         given = media.attributes
         if given.get("autoplay") is None or media.spread or "muted" in given or "controls" in given:
             continue
-        has_source = "src" in given or any(inner.tag == "source" for inner in document.descendants(media))
-        if has_source or not may_have(media, "id", "ref", "class"):  # Else a script gives it a stream.
+        if not _awaits_a_stream(document, media):
             yield media, f"<{media.tag}> plays by itself, and is neither muted nor has controls"
+
+
+def _awaits_a_stream(document: Document, media: Element) -> bool:
+    has_source = "src" in media.attributes or any(inner.tag == "source" for inner in document.descendants(media))
+    return not has_source and (may_have(media, "id", "ref") or bool(document.tagged("script")))
 
 
 _RULES: dict[str, Callable[[Document], Problems]] = {

@@ -47,7 +47,9 @@ def _documents(subject: Subject, facts: Facts, bundlers: Bundlers) -> Iterator[D
 
 
 def _is_empty_document(document: Document) -> bool:
-    return any(element.line for element in document.tagged("html", "head", "body")) and not document.has_content
+    """A mount point for a script, with at most a few words to show while it loads."""
+    has_content = document.has_text and document.tagged("h1", "h2", "h3", "main", "nav", "form", "li", "table")
+    return any(element.line for element in document.tagged("html", "head", "body")) and not has_content
 
 
 def _has_address(document: Document, subject: Subject) -> bool:

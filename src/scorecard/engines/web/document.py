@@ -1,5 +1,6 @@
 """One file's elements, and the questions that the rules ask about them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,7 +10,8 @@ from scorecard.markup import OPAQUE, Element, Markup
 Problems = Iterator[tuple[Element, str]]
 """What a rule yields: an element, and what is wrong with it."""
 
-_HIDING_CLASSES = frozenset({"hidden", "d-none", "is-hidden"})
+_HIDING_CLASS = re.compile(r"(^|\s)(hidden|d-none|is-hidden)(\s|$)")
+_SHOWING_CLASS = re.compile(r"(:|\bd-\w+-)(block|flex|inline|grid)")
 
 
 class Document:
@@ -65,11 +67,8 @@ class Document:
         return self.is_page and not self.tagged(OPAQUE)
 
     @cached_property
-    def has_content(self) -> bool:
-        """Not only a mount point for a script."""
-        return bool(self.tagged("h1", "h2", "h3", "p", "a", "form", "li", "table", "img", "button")) and any(
-            element.has_text and element.tag != "title" and not self._in_noscript(element) for element in self.elements
-        )
+    def has_text(self) -> bool:
+        return any(e.has_text and e.tag != "title" and not self._in_noscript(e) for e in self.elements)
 
     @cached_property
     def has_computed_head(self) -> bool:
@@ -103,5 +102,5 @@ def hides(element: Element) -> bool:
         or element.attributes.get("aria-hidden", "false") in (None, "true")
         or element.style.get("display") == "none"
         or element.style.get("visibility") == "hidden"
-        or not _HIDING_CLASSES.isdisjoint(word(element, "class").split())
+        or bool(_HIDING_CLASS.search(classes := word(element, "class")) and not _SHOWING_CLASS.search(classes))
     )

@@ -3,17 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from scorecard.engines.subject import Facts, Subject
 from scorecard.engines.web.document import Document, word
-from scorecard.engines.web.site import Site, join
+from scorecard.engines.web.site import Site, is_route, join
 from scorecard.languages import language_of
-from scorecard.markup import OPAQUE, Element
+from scorecard.markup import OPAQUE, SCRIPT_WORD, Element
 from scorecard.model import Finding
 from scorecard.rules import finding
 from scorecard.syntax import parse_files
+from scorecard.text import decode
 
 _EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s[^,]*|$)")
@@ -36,6 +38,8 @@ class Links:
     def __init__(self, subject: Subject, facts: Facts) -> None:
         self._root, self._facts, self._site = subject.workspace.root, facts, Site(subject)
         self._missing: dict[str, list[Place]] = defaultdict(list)
+        self._scripts: dict[str, list[str]] = defaultdict(list)
+        self._words = cache(self._read_words)
         self._anchors: dict[_Anchor, list[Place]] = defaultdict(list)
 
     def add(self, page: Document) -> None:
@@ -53,6 +57,8 @@ class Links:
         target = self._site.find(wanted, place[0])
         if target is None:
             self._missing[wanted.lstrip("/")].append(place)
+        elif element.tag == "script" and target:
+            self._scripts[place[0]].append(target)
         elif language_of(target) == "html" and _names_an_anchor(element, fragment):
             self._anchors[_Anchor(target, fragment)].append(place)
 
@@ -60,13 +66,29 @@ class Links:
         built = self._site.ignored(list(self._missing))
         for target, places in self._missing.items():
             if target not in built:
-                yield from _reported(places, f"there is no {target or 'index.html'}")
+                unrouted = [place for place in places if not (is_route(target) and self._has_router(place[0]))]
+                yield from _reported(unrouted, f"there is no {target or 'index.html'}")
+        yield from self._missing_anchors()
+
+    def _missing_anchors(self) -> Iterator[Finding]:
         unread = sorted({anchor.page for anchor in self._anchors}.difference(self._facts))
         facts = {**self._facts, **dict(zip(unread, parse_files(self._root, unread, ("markup",)), strict=True))}
         for (page, name), places in self._anchors.items():
             markup = facts[page].markup
-            if markup and markup.anchors is not None and markup.anchors.isdisjoint((name, unquote(name))):
+            absent = markup and markup.anchors is not None and markup.anchors.isdisjoint((name, unquote(name)))
+            if absent and not any(name in self._words(script) for script in self._scripts[page]):
                 yield from _reported(places, f"{page} has no element with that id")
+
+    def _has_router(self, page: str) -> bool:
+        return any("pushState" in self._words(file) for file in (page, *self._scripts[page]))
+
+    def _read_words(self, file: str) -> set[str]:
+        """Those that a script may use as ids, and its call that changes the address."""
+        try:
+            text = decode((self._root / file).read_bytes())
+        except OSError:
+            return set()  # The secrets scan reports an unreadable file.
+        return {*SCRIPT_WORD.findall(text), *re.findall("pushState", text)}
 
 
 def _links(element: Element) -> Iterator[str]:

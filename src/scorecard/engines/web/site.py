@@ -28,6 +28,10 @@ def join(address: str, link: str) -> str:
     return ("" if joined == "." else joined.rstrip("/") + "/") if is_folder else joined
 
 
+def is_route(path: str) -> bool:
+    return not posixpath.splitext(path)[1]
+
+
 class Site:
     def __init__(self, subject: Subject) -> None:
         self._workspace, self._published = subject.workspace, is_site(subject)
@@ -69,10 +73,9 @@ class Site:
         return UNKNOWN if behind_a_link or path.startswith("../") or _SUPPLIED.search(path) else None
 
     def _may_be_routed(self, path: str) -> bool:
-        is_route = not posixpath.splitext(path)[1]
         if self._published:
-            return (is_route or path.endswith(".html")) and any(router in self._files for router in _ROUTERS)
-        return is_route or path.startswith("/")
+            return (is_route(path) or path.endswith(".html")) and any(router in self._files for router in _ROUTERS)
+        return is_route(path) or path.startswith("/")
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
         """Those that git ignores, and that a build therefore writes."""

@@ -1,11 +1,13 @@
 """Breaches of HTML's syntax. The parser repairs bad nesting in silence, so that is judged from its tokens."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from turbohtml import ParseError, Token, TokenType, tokenize
 
 from scorecard.markup import Fault
+from scorecard.syntax.extractors.markup_templates import is_computed
 
 
 def _names(names: str) -> frozenset[str]:
@@ -22,20 +24,21 @@ _ENDS_A_PARAGRAPH = _names(
 _SCOPES = _names("applet button caption foreignobject marquee object table td template th")
 _NEVER_NESTED = _names("a button form")
 # Browsers show these as they were meant, and minifiers and XML tools write them.
-_HARMLESS = ("control-character", "noncharacter", "question-mark", "processing-instruction", "in-unquoted-attribute")
+_HARMLESS = re.compile("control-character|noncharacter|question-mark|processing-instr|in-unquoted|missing-semicolon")
 
 
 def faults_in(text: str, errors: Sequence[ParseError]) -> tuple[Fault, ...]:
     tokens = list(tokenize(text, capture_attributes=False))
-    parse = {fault.line: fault for fault in reversed(list(_parse_faults(errors)))}
+    parse = {fault.line: fault for fault in reversed(list(_parse_faults(text, errors)))}
     # After the end of the file inside a tag or comment, every open element would be reported too.
     nesting = [] if any(error.code.startswith("eof-") for error in errors) else _Nesting().check(tokens, text)
-    return (*_doctype(tokens), *parse.values(), *nesting)
+    return tuple(dict.fromkeys((*_doctype(tokens), *parse.values(), *nesting)))
 
 
-def _parse_faults(errors: Sequence[ParseError]) -> Iterator[Fault]:
+def _parse_faults(text: str, errors: Sequence[ParseError]) -> Iterator[Fault]:
+    computed = {number for number, line in enumerate(text.split("\n"), 1) if is_computed(line)} if errors else ()
     for error in errors:
-        if not any(harmless in error.code for harmless in _HARMLESS):
+        if not _HARMLESS.search(error.code) and error.line not in computed:
             words = error.code.replace("eof", "end of file").replace("solidus", "slash").replace("-", " ")
             yield Fault("parse", error.line, error.line, f"Not valid HTML: {words}")
 
@@ -82,18 +85,32 @@ class _Nesting:
         return self._faults
 
     def _start(self, tag: str, token: Token) -> None:
-        if tag in _ENDS_A_PARAGRAPH and (paragraph := self._in_scope("p")):
-            paragraph.ended_by = paragraph.ended_by or token
-        if tag in _NEVER_NESTED and (outer := self._in_scope(tag)):
-            outer.ended_by = outer.ended_by or token
-        if not token.self_closing and tag not in VOID:  # The parser reports a slash that is out of place.
+        if tag in _OPTIONAL_END:
+            self._end_sibling(tag)
+        if tag in _ENDS_A_PARAGRAPH:
+            self._note_end("p", token)
+        if tag in _NEVER_NESTED:
+            self._note_end(tag, token)
+        if tag == "image" and _last(self._open, "svg") is None:
+            self._faults.append(Fault("parse", token.line, token.line, "HTML has no <image>; it is <img>"))
+        elif not token.self_closing and tag not in VOID:  # The parser reports a slash that is out of place.
             self._open.append(_Open(tag, token.line))
 
-    def _in_scope(self, tag: str) -> _Open | None:
-        nearest = next(
-            (element for element in reversed(self._open) if element.tag in _SCOPES or element.tag == tag), None
-        )
-        return nearest if nearest and nearest.tag == tag else None
+    def _end_sibling(self, tag: str) -> None:
+        for index in reversed(range(len(self._open))):
+            if self._open[index].tag == tag:
+                del self._open[index:]
+            elif self._open[index].tag in _OPTIONAL_END:
+                continue
+            return
+
+    def _note_end(self, tag: str, token: Token) -> None:
+        """`token` ends the open `tag`, which is a fault only if that has an end tag of its own further on."""
+        for element in reversed(self._open):
+            if element.tag == tag:
+                element.ended_by = element.ended_by or token
+            if element.tag == tag or element.tag in _SCOPES:
+                return
 
     def _end(self, tag: str, token: Token) -> None:
         index = _last(self._open, tag)

@@ -7,7 +7,7 @@ from itertools import count
 import turbohtml
 from msgspec import msgpack
 
-from scorecard.markup import OPAQUE, Element, Markup
+from scorecard.markup import OPAQUE, SCRIPT_WORD, Element, Markup
 from scorecard.syntax.extractors.markup_faults import VOID, faults_in
 from scorecard.syntax.extractors.markup_styles import Sheets, declared
 from scorecard.syntax.extractors.markup_templates import CONTROL, bind, is_computed, masked
@@ -26,7 +26,6 @@ _TEMPLATE_PATH = re.compile(
 _OPENS_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 _CLOSES_DOCUMENT = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _THYMELEAF = re.compile(r"\s(?:th|layout):[a-z]+=")
-_SCRIPT_WORD = re.compile(r"""["'`#]([\w-]+)(?=["'`\\])""")
 _COMPONENT = re.compile(r"<(/?)(?=[A-Z])")
 _SELF_CLOSED = re.compile(r"""<([a-z][\w.-]*)((?:\s(?:"[^"]*"|'[^']*'|[^'"<>/])*+)?)/>""")
 _PLACEHOLDERS = ("slot", "component", "transition", "teleport", "suspense")
@@ -73,7 +72,7 @@ def _anchors(document: turbohtml.Document, elements: Sequence[Element]) -> froze
     names += [element.attributes.get("name", "") for element in elements if element.tag == "a"]
     if None in names or any(element.tag == OPAQUE for element in elements):
         return None
-    scripted = (word for script in document.iter_elements("script") for word in _SCRIPT_WORD.findall(script.text))
+    scripted = (word for script in document.iter_elements("script") for word in SCRIPT_WORD.findall(script.text))
     return frozenset(filter(None, names)).union(scripted)
 
 
@@ -109,6 +108,7 @@ class _Reader:
     def _element(self, node: turbohtml.Element, parent: int | None, branch: int) -> tuple[int, int]:
         tag, index = node.tag, len(self._elements)
         opaque = "-" in tag or ":" in tag or tag in _PLACEHOLDERS or is_computed(tag)
+        opaque |= "th:replace" in node.attrs
         element = Element(OPAQUE if opaque else tag, node.source_line or 0, parent, 0)
         computed, conditional = _read_attributes(node, element)
         if conditional or tag in ("template", "noscript") or (parent is not None and not self._elements[parent].tag):

@@ -13,7 +13,7 @@ _STATEMENT = (
     r"|\{\{[-~]?\s*(?:[#/>^{!]|(?:if|else|end|range|with|define|block|template|partial)\b).*?\}\}+"
     r"|^[ \t]*@(?:if|for|foreach|switch|model|using|extends|include|section|yield)\b"
 )
-_EXPRESSION = r"\{\{.*?\}\}+|\$\{[^}\n]*\}|%(?:[A-Z]+_[A-Z_]+|sveltekit\.[\w.]+)%"
+_EXPRESSION = r"\{\{(?:(?!</).)*?\}\}+|\$\{[^}\n]*\}|%(?:[A-Z]+_[A-Z_]+|sveltekit\.[\w.]+)%"
 _FLAGS = re.DOTALL | re.MULTILINE
 _SYNTAX = rf"(?P<comment>{_COMMENT})|(?P<statement>{_STATEMENT})|{_EXPRESSION}"
 _IN_A_TAG = re.compile(_SYNTAX, _FLAGS)
@@ -27,10 +27,10 @@ _SIGN = re.compile(r"\{[{%#]|<[%?#@]|\$\{|%[A-Zs]|#include|@[@a-z]|\A---")
 
 _BOUND = re.compile(r"(?::|(?:v|x)-bind:|th:|(?:data-)?ng-(?:attr-)?|\[(?:attr\.)?)([\w-]+).*")
 _SPREAD = re.compile(
-    rf"(?:v|x)-bind|(?:v-bind)?:\[.*|th:(?:attr|field)|asp-.*|data-(?:bind|i18n|l10n).*|.*[{VALUE}{CONTROL}].*"
+    rf"(?:v|x)-bind|(?:v-bind)?:\[.*|th:(?:attr|field)|layout:.*|asp-.*|data-(?:bind|i18n|l10n).*|.*[{VALUE}{CONTROL}].*"
 )
 _CONTENT = re.compile(
-    r"(?:v|x)-(?:text|html|t)|th:(?:u?text|insert|replace|include)|(?:data-)?(?:ng-bind.*|ng-include|translate|i18n.*)"
+    r"(?:v|x)-(?:text|html|t)|th:(?:u?text|insert|include)|(?:data-)?(?:ng-bind.*|ng-include|translate|i18n.*)"
     r"|(?:\[|:)(?:inner|text).*|data-(?:bind|l10n.*|include.*)|w3-include-html|hx-get"
 )
 _CONDITION = re.compile(r"(?:v|x|ng)-(?:if|else.*|switch.*)|\*.*|th:(?:if|unless|case|remove)")
