@@ -1,12 +1,14 @@
 """Runs the three engines over each file's markup."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
 from scorecard.engines.subject import Facts, Subject
 from scorecard.engines.web.a11y import a11y_findings
 from scorecard.engines.web.document import Document, word
 from scorecard.engines.web.links import Links
 from scorecard.engines.web.selection import Bundlers, is_site, own_sources
+from scorecard.engines.web.site import Site
 from scorecard.markup import OPAQUE
 from scorecard.model import Check, Finding
 from scorecard.rules import A11Y_CRITERIA, finding
@@ -19,19 +21,22 @@ _IDLE = {
 
 
 def run(subject: Subject, facts: Facts) -> list[Check]:
-    config, bundlers, links = subject.config, Bundlers(subject), Links(subject, facts)
-    rules = [rule for rule in A11Y_CRITERIA if rule not in config.a11y.disabled]
-    found: dict[str, list[Finding]] = {}
+    config, site, bundlers = subject.config, Site(subject), Bundlers(subject)
+    links, rules = Links(site, facts), [rule for rule in A11Y_CRITERIA if rule not in config.a11y.disabled]
+    found: dict[str, list[Finding]] = defaultdict(list)
     for document in _documents(subject, facts, bundlers):
         if document.is_page:
-            found.setdefault("html", []).extend(_html_findings(document))
-        if config.runs("links") and _has_address(document, subject) and not bundlers.builds(document.path):
-            found.setdefault("links", [])
+            found["html"] += _html_findings(document, site)
+        if _has_address(document, subject) and not bundlers.builds(document.path):
             links.add(document)
-        if config.runs("a11y") and rules:
-            found.setdefault("a11y", []).extend(a11y_findings(document, rules))
-    found.get("links", []).extend(links.findings())
-    idle = _IDLE if rules else _IDLE | {"a11y": "every rule is in a11y.disable"}
+        if rules:
+            found["a11y"] += a11y_findings(document, rules)
+    if links.pages:
+        found["links"] += links.findings()
+    return _checks(found, _IDLE if rules else _IDLE | {"a11y": "every rule is in a11y.disable"})
+
+
+def _checks(found: Mapping[str, list[Finding]], idle: Mapping[str, str]) -> list[Check]:
     return [Check(n, findings=tuple(found[n])) if n in found else Check(n, "skipped", why) for n, why in idle.items()]
 
 
@@ -57,10 +62,10 @@ def _has_address(document: Document, subject: Subject) -> bool:
     return document.markup.served and (is_site(subject) or not document.tagged(OPAQUE))
 
 
-def _html_findings(page: Document) -> Iterator[Finding]:
+def _html_findings(page: Document, site: Site) -> Iterator[Finding]:
     for fault in page.markup.faults:
         yield finding(f"html.{fault.rule}", fault.message, file=page.path, line=fault.line, end_line=fault.end_line)
-    if page.markup.served and _lacks_viewport(page):
+    if page.markup.served and _lacks_viewport(page) and not site.is_framed(page.path):
         # The span covers the head, so that a diff which removes the tag keeps the finding.
         start, end = (next((element.line for element in page.tagged(tag)), 0) for tag in ("head", "body"))
         message = "The page has no viewport, so phones show it zoomed out"

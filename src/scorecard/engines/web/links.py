@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from scorecard.engines.subject import Facts, Subject
+from scorecard.engines.subject import Facts
 from scorecard.engines.web.document import Document, word
 from scorecard.engines.web.site import Site, is_route, join
 from scorecard.languages import language_of
@@ -15,7 +15,6 @@ from scorecard.markup import OPAQUE, SCRIPT_WORD, Element
 from scorecard.model import Finding
 from scorecard.rules import finding
 from scorecard.syntax import parse_files
-from scorecard.text import decode
 
 _EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s[^,]*|$)")
@@ -35,8 +34,10 @@ class _Anchor(NamedTuple):
 class Links:
     """Collects the links of every page, so that each target is looked up once."""
 
-    def __init__(self, subject: Subject, facts: Facts) -> None:
-        self._root, self._facts, self._site = subject.workspace.root, facts, Site(subject)
+    def __init__(self, site: Site, facts: Facts) -> None:
+        self._site, self._facts = site, facts
+        self.pages = 0
+        """How many had links that could be followed."""
         self._missing: dict[str, list[Place]] = defaultdict(list)
         self._scripts: dict[str, list[str]] = defaultdict(list)
         self._words = cache(self._read_words)
@@ -46,6 +47,7 @@ class Links:
         base = next((e.attributes["href"] for e in page.tagged("base") if "href" in e.attributes), "")
         if base is None or _EXTERNAL.match(base.strip()):
             return
+        self.pages += 1
         address = join(page.path, base.strip())
         for element in page.elements:
             for link in _links(element):
@@ -72,7 +74,7 @@ class Links:
 
     def _missing_anchors(self) -> Iterator[Finding]:
         unread = sorted({anchor.page for anchor in self._anchors}.difference(self._facts))
-        facts = {**self._facts, **dict(zip(unread, parse_files(self._root, unread, ("markup",)), strict=True))}
+        facts = {**self._facts, **dict(zip(unread, parse_files(self._site.root, unread, ("markup",)), strict=True))}
         for (page, name), places in self._anchors.items():
             markup = facts[page].markup
             absent = markup and markup.anchors is not None and markup.anchors.isdisjoint((name, unquote(name)))
@@ -84,10 +86,7 @@ class Links:
 
     def _read_words(self, file: str) -> set[str]:
         """Those that a script may use as ids, and its call that changes the address."""
-        try:
-            text = decode((self._root / file).read_bytes())
-        except OSError:
-            return set()  # The secrets scan reports an unreadable file.
+        text = self._site.text(file)
         return {*SCRIPT_WORD.findall(text), *re.findall("pushState", text)}
 
 

@@ -10,11 +10,13 @@ from urllib.parse import unquote
 
 from scorecard.engines.subject import Subject
 from scorecard.engines.web.selection import is_site
+from scorecard.text import decode
 
 UNKNOWN = ""
 _PAGES = (".html", ".htm", ".md", ".markdown", ".php")
 _SOURCES = {".html": (".md", ".markdown"), ".css": (".scss", ".sass", ".less"), ".js": (".ts", ".coffee")}
 _ROUTERS = ("_config.yml", "_redirects", ".htaccess", "netlify.toml", "vercel.json", "firebase.json")
+_FRAME = re.compile(r"""<i?frame\s[^>]*?src\s*=\s*["']?([^"'\s>#]+)""", re.IGNORECASE)
 _SUPPLIED = re.compile(r"(^|/)(node_modules|bower_components|cdn-cgi|_vercel|\.netlify|socket\.io)/")
 
 
@@ -35,11 +37,27 @@ def is_route(path: str) -> bool:
 class Site:
     def __init__(self, subject: Subject) -> None:
         self._workspace, self._published = subject.workspace, is_site(subject)
+        self._sources, self.root = subject.inventory.sources, subject.workspace.root
         self._served = cache(self._find_served)
 
     @cached_property
     def _files(self) -> dict[str, str]:
         return {unicodedata.normalize("NFC", file): file for file in self._workspace.files}
+
+    @cached_property
+    def _framed(self) -> set[str | None]:
+        """From every page, in scope or not, so that a diff gives the answer of a full run."""
+        pages = (source.path for source in self._sources if source.language == "html")
+        return {self.find(join(page, link), page) for page in pages for link in _FRAME.findall(self.text(page))}
+
+    def is_framed(self, page: str) -> bool:
+        return page in self._framed
+
+    def text(self, file: str) -> str:
+        try:
+            return decode((self.root / file).read_bytes())
+        except OSError:
+            return ""  # The secrets scan reports an unreadable file.
 
     def find(self, path: str, page: str) -> str | None:
         """The file; None if there is none; `UNKNOWN` if a server or a build may supply it."""
@@ -55,7 +73,7 @@ class Site:
         # The host's root may be any folder around the page; a project's site lies under the project's name.
         for folder in reversed(PurePosixPath(page).parents):
             yield f"{folder}{path}".removeprefix("./")
-        yield path.removeprefix(f"/{self._workspace.root.name}/")
+        yield path.removeprefix(f"/{self.root.name}/")
 
     def _find_served(self, path: str) -> str | None:
         path = unicodedata.normalize("NFC", path)

@@ -20,13 +20,15 @@ _GENERATED = re.compile(
 )
 _TEMPLATE_PATH = re.compile(
     r"(?:^|/)_?(?:templates?|includes?|partials?|layouts?|views|fragments|snippets)/"
-    r"|(?:^|/)(?:_[^/]*|(?:head|header|footer|layout|template)|[^/]*\.(?:component|tpl|tmpl|template|inc))\.\w+$",
+    r"|(?:^|/)(?:_[^/]*|(?:head|header|layout|template)|[^/]*\.(?:component|tpl|tmpl|template|inc))\.\w+$",
     re.IGNORECASE,
 )
+_HALF_A_PAGE = re.compile(r"(header|footer|layout|template)[^/]*$", re.IGNORECASE)
 _OPENS_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 _CLOSES_DOCUMENT = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _THYMELEAF = re.compile(r"\s(?:th|layout):[a-z]+=")
 _COMPONENT = re.compile(r"<(/?)(?=[A-Z])")
+_REPAIRED = re.compile(r"<(/?)(?=(?:a|button|form|p|select)[\s/>])")
 _SELF_CLOSED = re.compile(r"""<([a-z][\w.-]*)((?:\s(?:"[^"]*"|'[^']*'|[^'"<>/])*+)?)/>""")
 _PLACEHOLDERS = ("slot", "component", "transition", "teleport", "suspense")
 _NOT_TEXT = ("script", "style", "textarea", "iframe")
@@ -50,8 +52,8 @@ def read_page(path: str, source: str) -> Markup:
 
 
 def read_vue(source: str) -> Markup | None:
-    """Vue tells `<Button>` from `<button>` and lets any tag close itself, so both are first spelled as HTML."""
-    text = _COMPONENT.sub(r"<\1component-", masked(source))
+    """Vue tells `<Button>` from `<button>`, repairs no nesting and lets any tag close itself, unlike HTML."""
+    text = _REPAIRED.sub(r"<\1native-", _COMPONENT.sub(r"<\1component-", masked(source)))
     text = _SELF_CLOSED.sub(lambda tag: tag[0] if tag[1] in VOID else f"<{tag[1]}{tag[2]}></{tag[1]}>", text)
     template = turbohtml.parse(text).select_one("template")
     if template is None or template.attrs.get("lang", "html") != "html":
@@ -62,7 +64,7 @@ def read_vue(source: str) -> Markup | None:
 def _is_whole(path: str, text: str) -> bool:
     if CONTROL in text or _THYMELEAF.search(text):
         return False
-    if _TEMPLATE_PATH.search(path):
+    if _TEMPLATE_PATH.search(path) or _HALF_A_PAGE.search(path):
         return bool(_OPENS_DOCUMENT.search(text) and _CLOSES_DOCUMENT.search(text))
     return path.lower() in ("index.html", "index.htm") or bool(_OPENS_DOCUMENT.search(text))
 
@@ -106,7 +108,7 @@ class _Reader:
             self._elements.append(Element(OPAQUE, 0, parent, 0))
 
     def _element(self, node: turbohtml.Element, parent: int | None, branch: int) -> tuple[int, int]:
-        tag, index = node.tag, len(self._elements)
+        tag, index = node.tag.removeprefix("native-"), len(self._elements)
         opaque = "-" in tag or ":" in tag or tag in _PLACEHOLDERS or is_computed(tag)
         opaque |= "th:replace" in node.attrs
         element = Element(OPAQUE if opaque else tag, node.source_line or 0, parent, 0)
