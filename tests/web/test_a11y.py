@@ -19,7 +19,7 @@ EVERYWHERE = {
     '<p id="a">a</p><p id="a">b</p>': ["duplicate-id"],
     '<p tabindex="2">a</p><p tabindex="0">b</p><p tabindex="-1">c</p>': ["tabindex"],
     '<audio autoplay src="a"></audio>': ["autoplay"],
-    '<video autoplay muted src="a"></video><video autoplay controls src="a"></video><video id="v" autoplay></video>': [],
+    '<video autoplay muted src="a"></video><video autoplay controls></video><video id="v" autoplay></video>': [],
 }
 
 

@@ -45,5 +45,8 @@ def test_what_a_build_or_a_router_supplies_is_not_missing(tree):
 
 
 def test_an_application_has_routes_of_its_own(tree):
-    files = {"static/a.html": linking("/login", "logout", "/media/a.png", "b.html"), "templates/b.html": linking("c.html")}
+    files = {
+        "static/a.html": linking("/login", "logout", "/media/a.png", "b.html"),
+        "templates/b.html": linking("c.html"),
+    }
     assert missing(tree, files, "python") == ["b.html"]

@@ -23,8 +23,8 @@ _ENDS_A_PARAGRAPH = _names(
 )
 _SCOPES = _names("applet button caption foreignobject marquee object table td template th")
 _NEVER_NESTED = _names("a button form")
-# Browsers show these as they were meant, and minifiers and XML tools write them.
-_HARMLESS = re.compile("control-character|noncharacter|question-mark|processing-instr|in-unquoted|missing-semicolon")
+# Browsers show these as they were meant, and minifiers and XML tools write them. The doctype has its own rule.
+_HARMLESS = re.compile("control-char|noncharacter|question-mark|processing-instr|in-unquoted|missing-semicolon|doctype")
 
 
 def faults_in(text: str, errors: Sequence[ParseError]) -> tuple[Fault, ...]:
