@@ -1,0 +1,86 @@
+"""The tests in the changed files, before and after, and the helpers that they call."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from scorecard.engines.integrity.edits import Edit, Version, is_sample
+from scorecard.engines.integrity.pairing import overlap, pair
+from scorecard.engines.subject import Subject
+from scorecard.facts import FileFacts, Routine
+from scorecard.syntax import parse_files
+from scorecard.workspace.layout import Role
+
+
+class Placed(NamedTuple):
+    file: str
+    """The file's present name, unless it is gone."""
+    routine: Routine
+    words: frozenset[str]
+
+
+def own_name(symbol: str) -> str:
+    return symbol if " " in symbol else re.split(r"\.|::", symbol)[-1]
+
+
+_SAME_KEYS: tuple[Callable[[Placed], object], ...] = (
+    lambda it: (it.routine.is_test, it.file, it.routine.name, it.routine.words),
+    lambda it: (it.routine.is_test, own_name(it.routine.name), it.routine.words),
+    lambda it: (it.routine.is_test, it.routine.words),
+)
+
+
+def _likeness(old: Placed, new: Placed) -> float:
+    """Above 0 for a namesake, and for a test that was renamed and edited a little."""
+    if old.routine.is_test != new.routine.is_test:
+        return 0
+    kept = overlap(old.words, new.words)
+    alike = kept + overlap(new.words, old.words)
+    if own_name(old.routine.name) == own_name(new.routine.name):
+        return 2 + alike + (old.file == new.file) + (old.routine.name == new.routine.name)
+    return alike if old.routine.is_test and kept > 0.7 else 0
+
+
+class Suite:
+    def __init__(self, subject: Subject, edits: Sequence[Edit]) -> None:
+        self._subject = subject
+        self._changed = {edit.path for edit in edits}
+        readable = [edit for edit in edits if not any(map(_is_unreadable, (edit.old, edit.new)))]
+        self.old = [it for edit in readable if edit.old for it in _test_code(edit.old.facts, edit.old.role, edit.path)]
+        self.new = [it for edit in readable if edit.new for it in _test_code(edit.new.facts, edit.new.role, edit.path)]
+        pairs = pair(self.old, self.new, _SAME_KEYS, _likeness)
+        claimed = set(pairs.values())
+        self.kept = [(self.old[then], self.new[now]) for now, then in sorted(pairs.items())]
+        self.added = [it for index, it in enumerate(self.new) if index not in pairs]
+        self.gone = [it for index, it in enumerate(self.old) if index not in claimed]
+
+    def calls_a_check(self, words: Iterable[str]) -> bool:
+        """Whether one of these names a helper that checks something, itself or through others."""
+        return not self._checking_helpers.isdisjoint(words)
+
+    @cached_property
+    def _checking_helpers(self) -> set[str]:
+        """Reads the whole suite, so it waits until a finding depends on it."""
+        helpers = [it for it in (*self.new, *self._unchanged()) if not it.routine.is_test]
+        names: set[str] = set()
+        found = {own_name(it.routine.name) for it in helpers if it.routine.checks or it.routine.may_fail}
+        while found:
+            names |= found
+            found = {own_name(it.routine.name) for it in helpers if not it.words.isdisjoint(found)} - names
+        return names
+
+    def _unchanged(self) -> Iterator[Placed]:
+        tests = [source.path for source in self._subject.inventory.sources if source.role is Role.TEST]
+        paths = [path for path in tests if path not in self._changed and not is_sample(path)]
+        for facts in parse_files(self._subject.workspace.root, paths, ["routines"], outline=True):
+            yield from _test_code(facts, Role.TEST, facts.path)
+
+
+def _is_unreadable(version: Version | None) -> bool:
+    return version is not None and version.facts.skipped is not None
+
+
+def _test_code(facts: FileFacts, role: Role, file: str) -> list[Placed]:
+    wanted = [routine for routine in facts.routines if role is Role.TEST or routine.inline]
+    return [Placed(file, routine, frozenset(routine.words)) for routine in wanted]

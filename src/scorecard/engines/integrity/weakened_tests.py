@@ -1,0 +1,147 @@
+"""`integrity.test_removed` and `integrity.no_assertion`."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
+from pathlib import PurePosixPath
+
+from scorecard.engines.integrity.edits import Edit, Version
+from scorecard.engines.integrity.pairing import overlap
+from scorecard.engines.integrity.suite import Placed, Suite, own_name
+from scorecard.facts import Comment, Function
+from scorecard.model import Finding
+from scorecard.rules import finding
+from scorecard.text import counted
+from scorecard.workspace.layout import Role
+
+_REMOVED = "integrity.test_removed"
+_MOST_NAMES = 3
+_MOST_QUOTED = 80
+
+
+def weakened_tests(suite: Suite, edits: Sequence[Edit]) -> Iterator[Finding]:
+    deleted_code = _deleted_names(edits)
+    yield from _deleted_tests(suite, deleted_code)
+    yield from _deleted_checks(suite, deleted_code)
+    yield from _skipped(suite)
+    yield from _unchecked(suite)
+
+
+def _deleted_tests(suite: Suite, deleted_code: Set[str]) -> Iterator[Finding]:
+    by_file: dict[str, list[str]] = defaultdict(list)
+    for test in suite.gone:
+        if _was_running(test) and not _tests_deleted_code(test, deleted_code) and not _was_merged(test, suite):
+            by_file[test.file].append(test.routine.name)
+    for file, names in by_file.items():
+        listed = ", ".join(f"`{name}`" for name in names[:_MOST_NAMES]) + (", ..." if names[_MOST_NAMES:] else "")
+        message = f"{counted(len(names), 'test')} deleted: {listed}"
+        yield finding(_REMOVED, message, file=file, symbol=names[0], evidence={"tests": names})
+
+
+def _was_running(test: Placed) -> bool:
+    return test.routine.is_test and bool(test.words)
+
+
+def _tests_deleted_code(test: Placed, deleted_code: Set[str]) -> bool:
+    return not deleted_code.isdisjoint(test.words) or f"/{_subject_of(test.file)}" in deleted_code
+
+
+def _subject_of(path: str) -> str:
+    """`cart` for `cart.py`, `test_cart.py`, `CartTests.cs` and `cart.spec.ts`."""
+    return re.sub(r"^(?:test|spec)_|[-_.]?(?:tests?|spec)$", "", PurePosixPath(path).stem.lower())
+
+
+def _was_merged(test: Placed, suite: Suite) -> bool:
+    """Into a parameterised test, say; or split into several."""
+    added = frozenset[str]().union(*(it.words for it in suite.added if it.file == test.file))
+    hosts = [added, *(it.words for it in suite.added)]
+    hosts += [new.words for old, new in suite.kept if not test.words.isdisjoint(new.words - old.words)]
+    return any(overlap(test.words, words) >= 0.9 for words in hosts)
+
+
+def _deleted_names(edits: Sequence[Edit]) -> set[str]:
+    """Of the shipped functions and types that are gone and not just renamed; and of files, behind a `/`."""
+    old = [row for edit in edits for row in _shipped_rows(edit.old)]
+    new = [row for edit in edits for row in _shipped_rows(edit.new)]
+    old_names, new_names = _names(old), _names(new)
+    renamed = {_shape(row) for row in new if own_name(row.symbol) not in old_names}
+    files = {f"/{_subject_of(edit.path)}" for edit in edits if not edit.new and _shipped_rows(edit.old)}
+    return files | (_names(row for row in old if _shape(row) not in renamed) - new_names)
+
+
+def _shipped_rows(version: Version | None) -> list[Function]:
+    rows = version.facts.functions if version and version.role is not Role.TEST else ()
+    return [row for row in rows if not row.test and row.parent is None]
+
+
+def _names(rows: Iterable[Function]) -> set[str]:
+    return {name for row in rows for name in re.split(r"\.|::", row.symbol)}
+
+
+def _shape(row: Function) -> object:
+    return row.cc, tuple((line - row.start_line, column) for line, column in row.statements[1:]), row.end[1]
+
+
+def _deleted_checks(suite: Suite, deleted_code: Set[str]) -> Iterator[Finding]:
+    arrived = _checks(suite.added)
+    for old, new in suite.kept:
+        arrived += _checks([new]) - _checks([old])
+    for old, new in suite.kept:
+        missing = _checks([old]) - _checks([new]) - arrived
+        lost = [check for check in old.routine.checks if _words(check) in missing]
+        lost = [check for check in lost if deleted_code.isdisjoint(_words(check))]
+        if lost and deleted_code.isdisjoint(old.words - new.words) and not _were_replaced(lost, old, new, suite):
+            count = min(len(lost), len(old.routine.checks) - len(new.routine.checks))
+            message = f"`{new.routine.name}` lost {counted(count, 'assertion')}: {_quoted(lost[0])}"
+            yield finding(_REMOVED, message, file=new.file, line=new.routine.line, symbol=new.routine.name)
+
+
+def _were_replaced(lost: Sequence[Comment], old: Placed, new: Placed, suite: Suite) -> bool:
+    """By as many others, by fewer that compare the same values, or by a call to a helper."""
+    if len(new.routine.checks) >= len(old.routine.checks):
+        return True
+    rewritten = bool(_checks([new]) - _checks([old]))
+    if rewritten and all(overlap(set(_words(check)), new.words) >= 0.7 for check in lost):
+        return True
+    return bool(new.words - old.words) and suite.calls_a_check(new.words - old.words)
+
+
+def _checks(routines: Iterable[Placed]) -> Counter[tuple[str, ...]]:
+    return Counter(_words(check) for it in routines for check in it.routine.checks)
+
+
+def _words(check: Comment) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", check.text))
+
+
+def _quoted(code: Comment) -> str:
+    """Whole words only: part of a secret would get past the masker."""
+    fits = len(code.text) <= _MOST_QUOTED
+    return f"`{code.text}`" if fits else f"`{re.split(r'''[\"'`]''', code.text)[0][:_MOST_QUOTED]}...`"
+
+
+def _skipped(suite: Suite) -> Iterator[Finding]:
+    """One finding for a mark, however many tests it is on. A new test may be skipped, but may not shut others out."""
+    skipped: dict[tuple[str, Comment], list[str]] = defaultdict(list)
+    focused = {(it.file, mark) for it in suite.added for mark in it.routine.focus}
+    for old, new in suite.kept:
+        for mark in _new_marks(old.routine.skips, new.routine.skips):
+            skipped[new.file, mark].append(new.routine.name)
+        focused.update((new.file, mark) for mark in _new_marks(old.routine.focus, new.routine.focus))
+    for (file, mark), names in skipped.items():
+        who = f"`{names[0]}` is" if len(names) == 1 else f"{len(names)} tests are"
+        yield finding(_REMOVED, f"{who} newly skipped: {_quoted(mark)}", file=file, line=mark.line, symbol=names[0])
+    for file, mark in focused:
+        yield finding(_REMOVED, f"The other tests are skipped: {_quoted(mark)}", file=file, line=mark.line)
+
+
+def _new_marks(old: Sequence[Comment], new: Sequence[Comment]) -> list[Comment]:
+    known = {mark.text for mark in old}
+    return [mark for mark in new if mark.text not in known] if len(new) > len(old) else []
+
+
+def _unchecked(suite: Suite) -> Iterator[Finding]:
+    for file, test, words in suite.added:
+        if test.is_test and not (test.checks or test.may_fail or test.skips or suite.calls_a_check(words)):
+            message = f"The new test `{test.name}` checks nothing"
+            yield finding("integrity.no_assertion", message, file=file, line=test.line, symbol=test.name)

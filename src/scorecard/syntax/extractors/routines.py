@@ -1,0 +1,215 @@
+"""Tests and the functions beside them, each with its checks and with what skips it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from tree_sitter import Node
+
+from scorecard.facts import Comment, Function, Position, Routine
+from scorecard.syntax.extractors import Extractor, Match, Parsed
+from scorecard.syntax.extractors.comments import COMMENT_KINDS
+from scorecard.syntax.extractors.routines_frameworks import CHECK, FRAMEWORKS, MAY_FAIL, VACUOUS
+from scorecard.syntax.rows import ANONYMOUS
+
+_ROOTS = ("module", "program", "source_file", "compilation_unit", "translation_unit")
+_STRINGS = (
+    "string", "string_literal", "raw_string", "raw_string_literal", "interpreted_string_literal", "template_string",
+    "verbatim_string_literal", "interpolated_string", "interpolated_string_expression", "encapsed_string", "heredoc",
+    "nowdoc", "heredoc_body", "regex", "jsx_text", "char_literal", "character_literal", "rune_literal",
+)  # fmt: skip
+_SET_UP = re.compile(r"(?i:set_?up|before|TestMain$)")
+_WORD = re.compile(r"[\w\x80-\xff]+")
+_TITLE = re.compile(r'"\s*"')
+_DOC_TAG = re.compile(r"\*\s*@test\b")
+_MOST_CHECK_LENGTH = 2000
+
+
+@dataclass
+class _Span:
+    start: int
+    end: int
+    name: str
+    named_at: int
+    is_test: bool
+    inline: bool = False
+    checks: list[Comment] = field(default_factory=list)
+    skips: list[Comment] = field(default_factory=list)
+    focus: list[Comment] = field(default_factory=list)
+    may_fail: bool = False
+
+
+class _Reader:
+    """Texts here have a character for each byte, so that their offsets are the tree's."""
+
+    def __init__(self, nodes: Sequence[Node], file: Parsed) -> None:
+        self._file, self._frameworks = file, FRAMEWORKS[file.language]
+        self._root = nodes[0]
+        while self._root.parent:
+            self._root = self._root.parent
+        self._source = file.source.decode("latin-1")
+        self._text = _blanked(self._source, [node for node in nodes if node.type in COMMENT_KINDS], " ")
+        self._code = _blanked(self._text, [node for node in nodes if node.type in _STRINGS], '"')
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._source.split("\n"))]
+        self._runs = bool(re.search(self._frameworks.files, file.path.rpartition("/")[2]))
+        self._spans = _without_inner_helpers([*self._blocks(), *self._functions()])
+        self._starts = [span.start for span in self._spans]
+
+    def routines(self) -> tuple[Routine, ...]:
+        self._find_checks()
+        for at, span in self._found(f"{MAY_FAIL}|{self._frameworks.may_fail}"):
+            span.may_fail = True
+        for span in self._spans:
+            if outer := self._span_at(span.start - 1):
+                outer.may_fail |= span.is_test and outer.end >= span.end
+        for match in re.finditer(self._frameworks.skip, self._code):
+            for span in self._governed_by(match.end() - 1):
+                span.skips.append(self._whole_line(match.end() - 1))
+        for match in re.finditer(self._frameworks.focus, self._code):
+            for span in self._governed_by(match.end() - 1):
+                span.focus.append(self._whole_line(match.end() - 1))
+        return tuple(map(self._routine, self._spans))
+
+    def _functions(self) -> Iterator[_Span]:
+        registered = {match["name"] for match in re.finditer(self._frameworks.registration, self._code)}
+        for row in self._file.functions:
+            if row.symbol.endswith((ANONYMOUS, "<top-level>")):
+                continue
+            start, body = self._offset(row.start), self._offset(row.body_start)
+            heading = self._code[start:body]
+            is_test = self._runs and row.parent is None and (row.symbol in registered or self._is_test(heading, row))
+            name = self._title(start, body) if heading.startswith("@test ") else row.symbol
+            yield _Span(start, self._offset(row.end), name, self._offset((row.start_line, 0)), is_test, row.test)
+
+    def _is_test(self, heading: str, row: Function) -> bool:
+        start = self._offset(row.start)
+        comments = self._source[len(self._text[:start].rstrip()) : start] if self._file.language == "php" else ""
+        return bool(re.search(self._frameworks.heading, heading) or _DOC_TAG.search(comments))
+
+    def _blocks(self) -> Iterator[_Span]:
+        for match in re.finditer(self._frameworks.block, self._code) if self._runs else ():
+            start, opened = match.end() - len(match[0].lstrip()), match.end("open")
+            token = self._root.descendant_for_byte_range(opened - 1, opened)
+            end = token.parent.end_byte if token and token.parent else opened
+            is_argument = match["open"] == "("
+            name = self._title(opened, self._end_of_title(opened)) if is_argument else self._title(start, opened)
+            yield _Span(start, end, name, start, is_test=True)
+
+    def _end_of_title(self, start: int) -> int:
+        return self._code.find(",", start) + 1 or start
+
+    def _title(self, start: int, end: int) -> str:
+        strings = [self._text[at.start() + 1 : at.end() - 1] for at in _TITLE.finditer(self._code, start, end)]
+        arguments = _WORD.findall(self._text[start:end].split("(")[-1])
+        return _readable(" ".join(strings) or ".".join(arguments)) or ANONYMOUS
+
+    def _find_checks(self) -> None:
+        done = 0
+        for at, span in self._found(f"{CHECK}|{self._frameworks.check}"):
+            if at >= done and not span.named_at <= at < self._end_of_name(span):
+                done = self._end_of_statement(at)
+                start = max(self._code.rfind(stop, 0, at) for stop in "\n;{") + 1
+                statement = _readable(self._text[start:done])
+                if not re.match(VACUOUS, statement[:200]):
+                    span.checks.append(Comment(self._line(at), statement))
+
+    def _end_of_name(self, span: _Span) -> int:
+        """A function's own name, such as `assert_valid`, is no check."""
+        name = re.split(r"\.|::", span.name)[-1]
+        at = self._code.find(name, span.named_at, self._code.find("\n", span.named_at))
+        return at + len(name) if at >= 0 else 0
+
+    def _end_of_statement(self, start: int) -> int:
+        depth = 0
+        for mark in re.finditer(r"[(\[{)\]};]|\n(?!\s*\.)", self._code[start : start + _MOST_CHECK_LENGTH]):
+            depth += (mark[0] in "([{") - (mark[0] in ")]}")
+            if depth < 0 or (depth == 0 and mark[0] in ";\n"):
+                return start + mark.start()
+        return start + _MOST_CHECK_LENGTH
+
+    def _found(self, pattern: str) -> Iterator[tuple[int, _Span]]:
+        for match in re.finditer(pattern, self._code):
+            at = match.end() - len(match[0].lstrip())
+            if span := self._span_at(at):
+                yield at, span
+
+    def _span_at(self, at: int) -> _Span | None:
+        """The innermost."""
+        candidates = (self._spans[index] for index in reversed(range(bisect_right(self._starts, at))))
+        return next((span for span in candidates if at < span.end), None)
+
+    def _governed_by(self, at: int) -> list[_Span]:
+        """The test that holds a mark; else those of the nearest class, group or file around it."""
+        span = self._span_at(at)
+        if span and not self._tests_in(span.start, span.end) and not _SET_UP.search(span.name):
+            return []
+        if span and span.is_test:
+            return [span]
+        node = self._root.descendant_for_byte_range(at, at + 1)
+        while node and not self._tests_in(node.start_byte, node.end_byte):
+            node = node.parent
+        return self._tests_in(node.start_byte, node.end_byte) if node else []
+
+    def _tests_in(self, start: int, end: int) -> list[_Span]:
+        inside = self._spans[bisect_right(self._starts, start - 1) : bisect_right(self._starts, end - 1)]
+        return [span for span in inside if span.is_test]
+
+    def _routine(self, span: _Span) -> Routine:
+        text = self._text[span.start : span.end].encode("latin-1").decode(errors="replace")
+        without_name = text.replace(span.name if span.name in text else re.split(r"\.|::", span.name)[-1], " ", 1)
+        return Routine(
+            name=span.name,
+            line=self._line(span.named_at),
+            is_test=span.is_test,
+            inline=span.inline,
+            words=tuple(re.findall(r"\w+", without_name)),
+            checks=tuple(span.checks),
+            may_fail=span.may_fail,
+            skips=tuple(span.skips),
+            focus=tuple(span.focus),
+        )
+
+    def _whole_line(self, at: int) -> Comment:
+        line = self._line(at)
+        return Comment(line, _readable(self._text[self._line_starts[line - 1] : self._line_starts[line]]))
+
+    def _line(self, at: int) -> int:
+        return bisect_right(self._line_starts, at)
+
+    def _offset(self, position: Position) -> int:
+        return self._line_starts[position[0] - 1] + position[1]
+
+
+def _blanked(text: str, nodes: Sequence[Node], edge: str) -> str:
+    """With spaces for the nodes' text, and `edge` at both ends of each."""
+    pieces, done = [], 0
+    for node in nodes:
+        if node.start_byte >= done and (inner := node.end_byte - node.start_byte - 2) >= 0:
+            newline = "\n" if text[node.end_byte - 1] == "\n" and edge == " " else edge
+            pieces += [text[done : node.start_byte], edge, " " * inner, newline]
+            done = node.end_byte
+    return "".join([*pieces, text[done:]])
+
+
+def _readable(text: str) -> str:
+    return " ".join(text.encode("latin-1", errors="replace").decode(errors="replace").split())
+
+
+def _without_inner_helpers(spans: Sequence[_Span]) -> list[_Span]:
+    """A function inside a test is part of the test. So is the one that a grammar takes `TEST(a, b) {}` for."""
+    kept: list[_Span] = []
+    test_end = 0
+    for span in sorted(spans, key=lambda span: (span.start, not span.is_test)):
+        if span.is_test or span.start >= test_end:
+            kept.append(span)
+            test_end = max(test_end, span.end) if span.is_test else test_end
+    return kept
+
+
+def _routines(matches: Sequence[Match], file: Parsed) -> tuple[Routine, ...]:
+    return _Reader([node for node, _ in matches], file).routines() if matches else ()
+
+
+EXTRACTOR = Extractor(dict.fromkeys(FRAMEWORKS, (*_ROOTS, *_STRINGS, *COMMENT_KINDS)), _routines)

@@ -1,0 +1,153 @@
+"""How each language's test frameworks spell a test, a check and a skip.
+
+The patterns are matched against code whose comments and string contents are blank.
+"""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+_NEVER = r"(?!)"
+
+
+class Frameworks(Struct, frozen=True, kw_only=True):
+    files: str = ""
+    """Found in the name of a file whose tests are run."""
+    heading: str = _NEVER
+    """Found in a test function, from its first annotation to its body."""
+    registration: str = _NEVER
+    """Makes a test of the function in its group `name`."""
+    block: str = _NEVER
+    """Opens a test that is not a function. The group `open` is the bracket or keyword that holds its code."""
+    check: str = _NEVER
+    """Besides `CHECK`."""
+    may_fail: str = _NEVER
+    """Besides `MAY_FAIL`."""
+    skip: str = _NEVER
+    focus: str = _NEVER
+    """Skips every other test."""
+
+
+CHECK = (
+    r"\b_*(?:\w+_)?(?:[aA]ssert|ASSERT)(?!ion|ed\b)\w*(?=\s*[(.!<:{\[])|\b(?:[eE]xpects?|[vV]erify)(?:[A-Z_]\w*)?\s*[(<{]"
+    r"|\.[sS]hould(?:[A-Z_]\w*)?\b|\b\w*(?:[mM]atch|[cC]ompare)\w*[sS]napshot\w*\s*\(|(?<![\w.])fail\s*\("
+)
+"""An assertion in any language."""
+MAY_FAIL = r"\b(?:throw|raise|panic|abort|[aA]pprovals|[sS]napshot|[gG]olden\w*)\b"
+"""No assertion, yet a deliberate way for a test to fail."""
+VACUOUS = r"(?i:(?:assert|expect|require|check|that|to ?be|is|equals?|eq|ok|true|1|self|[\W_])+)$"
+"""A check of nothing but constants that hold, such as `assert True`."""
+
+_STRING = r'"\s*"'
+_PARENS = r"\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)"
+_JUNIT_SKIP = r"@(?:\w+\.)*(?:Disabled\w*|Enabled(?:On|If|For|In)\w*|Ignore)\b|\benabled\s*=\s*false|\bassume\w*\s*\("
+_JUNIT_TEST = r"@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|Theory|Property)\b"
+
+_JAVASCRIPT = Frameworks(
+    block=r"(?<![\w.$])(?:[xf]?it|x?test|specify|t\.test|Deno\.test|QUnit\.test)"
+    r"(?:\.(?:only|skip|todo|concurrent|serial|sequential|failing|fails|fixme)"
+    rf"|\.(?:each|for|skipIf|runIf)(?:<[^()]*>)?(?:{_PARENS}|{_STRING}))*"
+    rf"\s*(?P<open>\()(?=\s*(?:{_STRING}|[\w.]+\s*[,+]))(?!\s*{_STRING}\s*\))",
+    check=r"\bt\.(?!test|log|end|plan|skip|todo|mock|before|after|teardown|diagnostic|context|comment|pass|timeout)\w+\("
+    r"|(?<![\w.])(?:ok|(?:not|deep|strict|Deep|Strict)*[eE]qual|throws|rejects|doesNot\w+)\(|\bExpect<",
+    may_fail=r"\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bcy\.|\bdone\b|\breject\b|\bsatisfies\b|\bt\.plan|\(t[,)](?!\s*=>)",
+    skip=r"\b(?:it|test|describe|suite|context|specify|this|t|ctx)(?:\.\w+)?\.(?:skip|skipIf|runIf|todo|fixme|failing|fails)\b"
+    r"|(?<![\w.])x(?:it|test|describe|context)\s*[(.]|\"\s*,\s*\{[^{}]*\b(?:skip|todo)\s*:(?!\s*false)",
+    focus=r"\b(?:it|test|describe|suite|context|specify)(?:\.\w+)?\.only\b|(?<![\w.])f(?:it|describe)\s*\(\s*\"",
+)
+_C = Frameworks(
+    heading=r"\b(?:void|int|bool)\s+(?:test_?\w+|\w+_test)\s*\(\s*(?:void\s*(?:\*\*\s*\w+\s*)?)?\)",
+    registration=r"\b(?:RUN_TEST|cmocka_unit_test\w*)\s*\(\s*(?P<name>\w+)",
+    block=r"\b(?:(?:TYPED_)?TEST(?:_[FP])?|(?:\w+_)?TEST_CASE\w*|SCENARIO|START_TEST|UTEST|Test)"
+    rf"\s*{_PARENS}\s*(?P<open>\{{)",
+    check=r"\b(?:\w+_)?(?:EXPECT|CHECK|REQUIRE|VERIFY|FAIL|ADD_FAILURE)\w*\s*\(|\bQ(?:COMPARE|VERIFY)\w*\(|\bBOOST_TEST\w*\(",
+    may_fail=r"\bexit\s*\(|\breturn\s+(?!0\b|true\b)[^\s;]|\b(?:fail|err)\w*\s*(?:\+\+|\+?=)|\b[A-Z_]{4,}\(",
+    skip=r"\b(?:GTEST_SKIP|TEST_IGNORE\w*|Q?SKIP|doctest::skip)\s*\(|\bDISABLED_\w+",
+)
+
+FRAMEWORKS = {
+    "python": Frameworks(
+        files=r"^test|_tests?\.py$",
+        heading=r"(?s)\A(?!.*\bfixture\b).*\bdef test",
+        check=r"\bassert\b|\b(?:raises|warns|deprecated_call|RaisesGroup)\s*\(|\b(?:pytest|self)\.fail\w*\(|\.fnmatch_lines\(",
+        may_fail=r"\bcheck\s*=\s*True|\bcheck_(?:call|output)\(|\braise_for_status\(|\bbenchmark\b|_regression\.|\bsuper\(\)\.test",
+        skip=r"@(?:\w+\.)*(?:skip\w*|xfail|expectedFailure)\b|\b(?:pytestmark|marks)\s*=[^=]*?\.(?:skip|xfail)"
+        r"|\bpytest\.(?:skip|xfail)\(|\.skipTest\(|\braise (?:\w+\.)?SkipTest|\b__test__\s*=\s*False",
+    ),
+    "javascript": _JAVASCRIPT,
+    "typescript": _JAVASCRIPT,
+    "tsx": _JAVASCRIPT,
+    "rust": Frameworks(
+        heading=r"#\[(?:\w+::)*(?:test|rstest|test_case|quickcheck|wasm_bindgen_test)\b",
+        check=r"#\[should_panic|\bexpect(?:_file)?!|\.(?:unwrap|expect)_err\(",
+        may_fail=r"\.unwrap\(\)|\?\s*[;.)]|->\s*\w|\bunreachable!|\.(?:compile_fail|pass)\(|\b(?!e?print|dbg|vec|format)\w+!\s*[({]",
+        skip=r"#\[(?:ignore|cfg_attr\(.*\bignore)\b",
+    ),
+    "go": Frameworks(
+        files=r"_test\.go$",
+        heading=r"\bfunc\s*(?:\([^()]*\)\s*)?Test(?!Main\b|[a-z])",
+        check=r"\b(?:t|tt|tb)\.(?:Error|Fatal|Fail)\w*\(|\brequire\.\w+\(|\.EXPECT\(\)"
+        r"|\b(?:s|suite|is|c)\.(?:Require|(?:Not|No)?(?:Equal|Nil|Err|Empty|Contains)|True|False|Len|Check)\w*\(",
+        may_fail=r"[(,]\s*(?:t|\w+\.T\(\))\s*[,)]|\bRun\([^,]*,\s*(?!func\b)\w|\blog\.(?:Fatal|Panic)|[{:]\s*t\s*[,}]",
+        skip=r"\b(?:t|tt|T\(\))\.Skip(?:f|Now)?\(",
+    ),
+    "java": Frameworks(
+        heading=rf"{_JUNIT_TEST}|\bpublic void test\w*\(\)",
+        check=r"\bexpected(?:Exceptions)?\s*=[^;]*?\.class|\bassert\s|\.andExpect\w*\(|\bthen\w*\(.*\)\s*\.(?:is|has|contains)",
+        may_fail=r"\.then\(\)|\.check\(|\btimeout\s*=",
+        skip=_JUNIT_SKIP,
+    ),
+    "kotlin": Frameworks(
+        heading=_JUNIT_TEST,
+        block=rf"(?m:^)[ \t]*(?:x?(?:test|it|should)\s*{_PARENS}(?:\.config{_PARENS})?|{_STRING})\s*(?P<open>\{{)",
+        check=r"\bexpected\s*=[^\n]*?::class|\b(?:should|must)[A-Z]\w*|\bshould\b|\bcoVerify\w*",
+        may_fail=r"\b(?:check|require|error)\w*\(|!!",
+        skip=rf"{_JUNIT_SKIP}|\bx(?:test|it|should|describe|context)\s*\(",
+    ),
+    "scala": Frameworks(
+        heading=_JUNIT_TEST,
+        block=rf"(?m:^)[ \t]*(?:(?:test|it|ignore|property)\s*{_PARENS}(?:\s*-)?|(?:(?:it|they)\s+\w+\s+)?{_STRING}"
+        rf"(?:\s+\w+\s+{_STRING})?\s+(?:in|ignore))\s*(?P<open>\{{)",
+        check=r"\b(?:should|must)\w*\b(?!\s*\")|\b(?:shouldBe|shouldEqual|mustBe|intercept)\b|==>|===",
+        may_fail=r"\bforAll\b",
+        skip=rf"{_JUNIT_SKIP}|\bignore\s*[({{]|\"\.ignore\b|\bpending\b(?=\s*[\n}}])",
+        focus=r"\"\.only\b",
+    ),
+    "csharp": Frameworks(
+        heading=r"[\[,]\s*(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase\w*|(?:Data)?TestMethod)\s*[\](,]",
+        check=r"\b\w+Assert\.|\bExpected(?:Exception|Result)\b|\.(?:Received|DidNotReceive|Must\w*Happened)\w*\(",
+        may_fail=r"\bEnsure\w+\(",
+        skip=r"(?<=[(,])\s*(?:Skip|Ignore)\s*=(?!=)|[\[,]\s*(?:Ignore|Explicit)\s*[\](,]|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(",
+    ),
+    "php": Frameworks(
+        files=r"(?i:test|spec|cest)",
+        heading=r"(?<!private )(?<!protected )(?<!static )\bfunction\s+test|#\[(?:[\w\\]*\\)?Test\]|@test\b",
+        block=rf"(?<![\w>:$])(?:it|test)\s*(?P<open>\()(?=\s*{_STRING}\s*,)",
+        check=r"(?:->|::)(?:fail|should\w+|throws)\(",
+        may_fail=r"\baddToAssertionCount\(|\bparent::test",
+        skip=r"\bmarkTest(?:Skipped|Incomplete)\(|\)\s*->(?:skip\w*|todo)\(|#\[Requires\w+",
+        focus=r"\}\)\s*->only\(\)",
+    ),
+    "c": _C,
+    "cpp": replace(_C, heading=r"\bvoid\s+(?:\w+::)?test_?\w+\s*\(\s*\)"),
+    "bash": Frameworks(
+        heading=r"\A\s*(?:@test\b|(?:function\s+)?test\w+)",
+        check=r"(?m:^)[ \t]*(?:! +)?(?:\[\[? |\(\(|(?:test|assert\w*|refute\w*|diff|cmp|grep)\b|run +(?:-\d|!))|\| *(?:grep|diff)\b",
+        may_fail=r"\b(?:return|exit) +[1-9]|\b(?:false|fail|flunk|die)\b|(?m:^)[ \t]*! |(?:&&|\|\||;) *\[",
+        skip=r"(?m:^|&&|\|\||then)[ \t]*skip\b",
+    ),
+    "ruby": Frameworks(
+        heading=r"\Adef test_",
+        block=rf"(?m:^)[ \t]*(?:[xf]?(?:it|specify|example|scenario)|its|test|should)\b(?:[ (][^\n]*?)??(?P<open>\bdo\b|(?<=[t)y]) *\{{)",
+        check=r"\b(?:assert|refute)(?:_\w+)?\b|\b(?:is_expected|flunk)\b|\.(?:must|wont)_\w+|\.must\b|\{\s*should\b"
+        r"|\.(?:expects?|verify)\b",
+        skip=r"(?m:^)[ \t]*(?:skip|pending|omit|x(?:it|specify|example|scenario|describe|context))\b(?!\s*[=.:])"
+        r"|\b(?:it|describe|context)\b[^\n]*,\s*(?:(?:skip|pending):|:(?:skip|pending)\b)",
+        focus=r"(?m:^)[ \t]*f(?:it|describe|context) +[\"A-Z]|\b(?:it|describe|context)\b[^\n]*,\s*(?:focus: *true|:focus\b)",
+    ),
+    "dart": Frameworks(
+        block=r"(?<![\w.])(?:test|testWidgets|blocTest(?:<[^()]*>)?)\s*(?P<open>\()(?=\s*\")",
+        check=r"\b(?:expect|verify|errors):|(?<![\w.])check\(",
+        skip=r"\bskip:\s*(?!\s|false|\d)|@Skip\(|\bmarkTestSkipped\(",
+        focus=r"\bsolo:\s*true",
+    ),
+}
