@@ -19,7 +19,8 @@ class Comparison(NamedTuple):
     files: Sequence[str]
     """Relative to the settings' folder."""
     pack_has_tools: bool
-    """The pack in use belongs to this tree and brings tools of its own."""
+    pack_fits: bool
+    """The pack in use scores most of the tree's code."""
 
 
 Direction = Callable[[Any, Any, Comparison], object]
@@ -39,7 +40,7 @@ def _lower(old: Any, new: Any, both: Comparison) -> object:
 
 
 def _later_in(*strictest_first: str) -> Direction:
-    return lambda old, new, _: {old, new} <= {*strictest_first} and strictest_first.index(new) > strictest_first.index(old)
+    return lambda old, new, _: old in strictest_first and new in strictest_first[strictest_first.index(old) :]
 
 
 def _listed(verb: str, names: Sequence[str]) -> str:
@@ -61,7 +62,8 @@ def _engines_off(old: dict[str, bool], new: dict[str, bool], both: Comparison) -
 
 def _samples(patterns: Sequence[str], files: Sequence[str]) -> list[str]:
     """The files, and a made-up path for each pattern, which may be meant for files to come."""
-    return [*files, *(re.sub(r"\*+|\?|(?<=/)$", "_", pattern.lstrip("!")).removeprefix("./").lstrip("/") for pattern in patterns)]
+    bare = (pattern.lstrip("!").removeprefix("./").lstrip("/") for pattern in patterns)
+    return [*files, *(re.sub(r"\*+|\?|(?<=/)$", "_", pattern) for pattern in bare)]
 
 
 def _more_paths(old: Sequence[str], new: Sequence[str], both: Comparison) -> str:
@@ -75,10 +77,14 @@ def _fewer_paths(old: Sequence[str], new: Sequence[str], both: Comparison) -> st
     return _listed("lost", [pattern for pattern in old if pattern not in new]) if _more_paths(new, old, both) else ""
 
 
+def _thresholds(settings: Table, overrides: Sequence[Table]) -> Callable[[str], float]:
+    gates = {"crap_threshold": settings["gates.crap_threshold"]}
+    return thresholds(msgspec.convert({"gates": gates, "overrides": overrides}, Config))
+
+
 def _looser_overrides(old: Sequence[Table], new: Sequence[Table], both: Comparison) -> str:
-    gates = {"crap_threshold": both.new["gates.crap_threshold"]}
-    before, after = (thresholds(msgspec.convert({"gates": gates, "overrides": it}, Config)) for it in (old, new))
-    earlier = thresholds(msgspec.convert({"gates": {"crap_threshold": both.old["gates.crap_threshold"]}, "overrides": old}, Config))
+    """A rise that `gates.crap_threshold` alone explains is that key's finding."""
+    earlier, before, after = _thresholds(both.old, old), _thresholds(both.new, old), _thresholds(both.new, new)
     paths = _samples([pattern for override in (*new, *old) for pattern in override["paths"]], both.files)
     path = next((path for path in paths if after(path) > max(before(path), earlier(path))), None)
     return f"raises the threshold of {path} from {earlier(path):g} to {after(path):g}" if path else ""
@@ -86,7 +92,7 @@ def _looser_overrides(old: Sequence[Table], new: Sequence[Table], both: Comparis
 
 def _other_pack(old: str | None, new: str | None, both: Comparison) -> bool:
     if old is None or new is None:
-        return new is not None and not both.pack_has_tools
+        return new is not None and not (both.pack_has_tools and both.pack_fits)
     return not set(re.findall(r"[\w-]+", old)) <= set(re.findall(r"[\w-]+", new))
 
 
@@ -140,7 +146,8 @@ def dotted(table: Table) -> Table:
 
 
 def with_defaults(table: Table) -> Table:
-    return {"agent.strictness": "warn"} | dotted(msgspec.to_builtins(Config())) | dotted(table)
+    defaults = dotted(msgspec.json.decode(msgspec.json.encode(Config())))
+    return defaults | {"agent.strictness": "warn"} | dotted(table)
 
 
 def loosened(both: Comparison) -> Iterator[tuple[str, str]]:

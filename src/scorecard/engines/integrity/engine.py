@@ -50,4 +50,4 @@ def _run(subject: Subject, facts: Facts) -> Sequence[Check]:
     return [Check(NAME, findings=(*looser_policy(subject, edits), *kept))]
 
 
-INTEGRITY = StaticEngine([NAME], _run, idle=lambda subject: None if subject.scope.changes else "needs --diff")
+ENGINE = StaticEngine([NAME], _run, idle=lambda subject: None if subject.scope.changes else "needs --diff")

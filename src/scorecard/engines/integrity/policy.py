@@ -96,10 +96,15 @@ def _looser_settings(
     inherited, prefix = _inherited(subject, path), _prefix(path)
     before, after = (with_defaults(config.overlay(inherited, _table(path.name, version))) for version in (old, new))
     files = [file.removeprefix(prefix) for file in subject.inventory.own_files if file.startswith(prefix)]
-    has_tools = bool(prefix) or any(pack.is_marked(files) for pack in subject.packs)
-    for key, how in loosened(Comparison(before, after, files, has_tools)):
+    has_tools = not any(pack.catch_all for pack in subject.packs)
+    for key, how in loosened(Comparison(before, after, files, has_tools, bool(prefix) or _pack_fits(subject))):
         line = _line_with(new, rf"^[^#]*\b{key.rpartition('.')[2]}\b")
         yield finding(_RULE, f"`{key}` {how}", file=str(path), line=line, symbol=key)
+
+
+def _pack_fits(subject: Subject) -> bool:
+    scored = subject.inventory.paths(Role.SHIPPED, {language for pack in subject.packs for language in pack.languages})
+    return 2 * len(scored) >= sum(source.role is Role.SHIPPED for source in subject.inventory.sources)
 
 
 def _inherited(subject: Subject, path: PurePosixPath) -> Table:
