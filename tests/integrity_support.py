@@ -1,7 +1,7 @@
 """Runs the integrity engine on one change, in this process."""
 
 from scorecard.config import load_config
-from scorecard.engines.integrity.engine import ENGINE
+from scorecard.engines.integrity.engine import Integrity
 from scorecard.engines.subject import Subject
 from scorecard.pack import Pack
 from scorecard.workspace.changes import Changes
@@ -17,6 +17,6 @@ def findings(tree, before, after):
         (tree.path / path).unlink()
     tree.commit({path: content for path, content in after.items() if content is not None})
     workspace, config = open_workspace(tree.path), load_config(tree.path)
-    scope = Scope(workspace, config, Changes(workspace.git, base))
-    subject = Subject(workspace, config, Inventory(workspace, config.scope), scope, [Pack("python", ["python"])])
-    return list(ENGINE.run(subject, {})[0].findings)
+    changes, packs = Changes(workspace.git, base), [Pack("python", ["python"])]
+    subject = Subject(workspace, config, Inventory(workspace, config.scope), Scope(workspace, config, changes), packs)
+    return list(Integrity(workspace, changes, {"": packs}).check(subject, "").findings)

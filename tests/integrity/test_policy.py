@@ -91,3 +91,12 @@ def test_a_change_cannot_excuse_itself(tree):
     assert (run.code, {f["file"] for f in run.found("integrity.")}) == (1, {"analyzer.toml", "tests/test_core.py"})
     tree.write({"new.py": "import os  # noqa\n"})
     assert tree.analyze("--diff", "HEAD", *STATIC).gate("integrity")["reason"] == "turned off"
+
+
+def test_a_monorepo_is_judged_as_one_change(tree):
+    files = {f"{name}/{path}": text for name in ("one", "two") for path, text in py_project().items()}
+    moved, lost = "def test_moved():\n    assert f(1)\n", "def test_lost():\n    assert g(2, 3)\n"
+    tree.commit(files | {"one/tests/test_a.py": moved + lost})
+    tree.branch({"one/tests/test_a.py": "", "two/tests/test_b.py": moved, "analyzer.toml": "engines.integrity = false"})
+    found = tree.analyze("--diff", "main", *STATIC).found("integrity.")
+    assert {(f["file"], f["symbol"]) for f in found} == {("one/tests/test_a.py", "test_lost"), ("analyzer.toml", "engines")}

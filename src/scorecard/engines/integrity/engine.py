@@ -1,53 +1,77 @@
-"""Joins the integrity rules to the pipeline."""
+"""Judges a change once for the whole tree, since tests move between projects, and hands each project its findings."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from scorecard import config
-from scorecard.config import Config
-from scorecard.engines.subject import Facts, StaticEngine, Subject
+from scorecard.config import Config, Table
+from scorecard.engines.integrity.edits import read_edits
+from scorecard.engines.integrity.policy import Policy
+from scorecard.engines.integrity.suite import Suite
+from scorecard.engines.integrity.suppression import new_suppressions
+from scorecard.engines.integrity.weakened_tests import weakened_tests
+from scorecard.engines.subject import Subject
 from scorecard.errors import ScorecardError
-from scorecard.model import Check
-from scorecard.rules import DEFAULT_GATES
+from scorecard.model import Check, Finding
+from scorecard.pack import Pack
+from scorecard.rules import DEFAULT_GATES, turned_off
 from scorecard.workspace.changes import Changes
 from scorecard.workspace.files import Workspace, path_filter
+from scorecard.workspace.sources import Inventory
 
-NAME = "integrity"
+_NAME = "integrity"
 
 
-def as_at_the_base(settings: Config, workspace: Workspace, changes: Changes | None) -> Config:
-    """A change cannot excuse itself: if it turns this engine off or stops enforcing it, that waits for the next one."""
-    edits = [c for c in changes.files if config.FILE_NAME in (c.path, c.old_path)] if changes else []
-    if not changes or not edits:
+class Integrity:
+    def __init__(self, workspace: Workspace, changes: Changes, packs: Mapping[str, Sequence[Pack]]) -> None:
+        """`packs` has each project's, by its folder with a closing `/`."""
+        self._workspace, self._changes, self._packs = workspace, changes, packs
+        self._judging = threading.Lock()
+        self._judged: tuple[list[Finding], Callable[[str], bool]] | None = None
+
+    def held_to_the_base(self, settings: Config, prefix: str) -> Config:
+        """A change cannot excuse itself: turning this engine off, or no longer enforcing it, waits for the next one."""
+        try:
+            old, new = self._settings(prefix)
+        except ScorecardError:
+            return settings  # They were damaged at the base, so no gate ran there.
+        if old.get("engines", {}).get(_NAME, True) and not new.get("engines", {}).get(_NAME, True):
+            settings = replace(settings, engines=settings.engines | {_NAME: True})
+        if _NAME in old.get("gates", {}).get("fail_on", ()):
+            listed = DEFAULT_GATES if settings.gates.fail_on is None else settings.gates.fail_on
+            settings = replace(settings, gates=replace(settings.gates, fail_on=(*listed, _NAME)))
         return settings
-    file = workspace.root / config.FILE_NAME
-    try:
-        old = config.parse_table(changes.old_contents(edits).get(config.FILE_NAME, b""), config.FILE_NAME)
-        new = config.read_table(file) if file.is_file() else {}
-    except ScorecardError:
-        return settings
-    if old.get("engines", {}).get(NAME, True) and not new.get("engines", {}).get(NAME, True):
-        settings = replace(settings, engines=settings.engines | {NAME: True})
-    if NAME in old.get("gates", {}).get("fail_on", ()):
-        listed = DEFAULT_GATES if settings.gates.fail_on is None else settings.gates.fail_on
-        settings = replace(settings, gates=replace(settings.gates, fail_on=(*listed, NAME)))
-    return settings
 
+    def check(self, subject: Subject, prefix: str) -> Check:
+        """The scope lets these findings through, so those in files that were already excluded are dropped here."""
+        if not subject.config.runs(_NAME):
+            return turned_off(_NAME)
+        with self._judging:
+            findings, newly_excluded = self._judged = self._judged or self._judge()
+        excluded, own = path_filter(subject.config.scope.exclude), []
+        for found in findings:
+            path = found.file or ""
+            file = path.removeprefix(prefix)
+            hidden = excluded(file) and not newly_excluded(path) and found.rule != "integrity.policy"
+            if path.startswith(prefix) and subject.workspace.owns(file) and not hidden:
+                own.append(replace(found, file=file))
+        return Check(_NAME, findings=tuple(own))
 
-def _run(subject: Subject, facts: Facts) -> Sequence[Check]:
-    """The scope lets these findings through, so what was excluded before the change is dropped here."""
-    from scorecard.engines.integrity.edits import read_edits
-    from scorecard.engines.integrity.policy import looser_policy, newly_excluded
-    from scorecard.engines.integrity.suite import Suite
-    from scorecard.engines.integrity.suppression import new_suppressions
-    from scorecard.engines.integrity.weakened_tests import weakened_tests
+    def _judge(self) -> tuple[list[Finding], Callable[[str], bool]]:
+        edits, inventory = read_edits(self._workspace, self._changes), Inventory(self._workspace, config.Scope())
+        policy, suite = Policy(self._workspace, inventory, self._packs, edits), Suite(self._workspace, inventory, edits)
+        return [*policy.findings(), *weakened_tests(suite, edits), *new_suppressions(edits)], policy.newly_excluded()
 
-    edits = read_edits(subject.workspace, subject.scope.changes) if subject.scope.changes else []
-    excluded, only_now = path_filter(subject.config.scope.exclude), newly_excluded(edits)
-    in_code = [*weakened_tests(Suite(subject, edits), edits), *new_suppressions(edits)]
-    kept = [found for found in in_code if not excluded(found.file or "") or only_now(found.file or "")]
-    return [Check(NAME, findings=(*looser_policy(subject, edits), *kept))]
-
-
-ENGINE = StaticEngine([NAME], _run, idle=lambda subject: None if subject.scope.changes else "needs --diff")
+    def _settings(self, prefix: str) -> tuple[Table, Table]:
+        """A project's, at the base and now, from its own file and those above it."""
+        old: Table = {}
+        new: Table = {}
+        for path in (folder + config.FILE_NAME for folder in sorted({"", *self._packs}) if prefix.startswith(folder)):
+            file = self._workspace.root / path
+            now = config.read_table(file) if file.is_file() else {}
+            changed = [change for change in self._changes.files if path in (change.path, change.old_path)]
+            then = config.parse_table(self._changes.old_contents(changed).get(path, b""), path) if changed else now
+            old, new = config.overlay(old, then), config.overlay(new, now)
+        return old, new

@@ -3,8 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from scorecard import baseline, config, crap_checker
@@ -14,13 +15,14 @@ from scorecard.engines.integrity import omissions
 from scorecard.engines.integrity.directions import Comparison, loosened, with_defaults
 from scorecard.engines.integrity.edits import Edit, Version
 from scorecard.engines.lineage import Identity, pair_rows
-from scorecard.engines.subject import Subject
 from scorecard.errors import ScorecardError
 from scorecard.model import Finding
+from scorecard.pack import Pack
 from scorecard.rules import finding
 from scorecard.text import counted, decode, split_lines
-from scorecard.workspace.files import path_filter
+from scorecard.workspace.files import Workspace, path_filter
 from scorecard.workspace.layout import Role
+from scorecard.workspace.sources import Inventory
 
 _RULE = "integrity.policy"
 _NO_BASELINE = baseline.Baseline((), ())
@@ -48,28 +50,56 @@ _SETTINGS: dict[str, Callable[[bytes, str], Table]] = {
 }
 
 
-def looser_policy(subject: Subject, edits: Sequence[Edit]) -> Iterator[Finding]:
-    for path, old, new in _by_path(edits):
-        with suppress(ScorecardError):  # Whoever uses a damaged file refuses it, which is no pass.
+@dataclass(frozen=True)
+class Policy:
+    workspace: Workspace
+    inventory: Inventory
+    packs: Mapping[str, Sequence[Pack]]
+    edits: Sequence[Edit]
+
+    def findings(self) -> Iterator[Finding]:
+        for path, old, new in _by_path(self.edits):
+            with suppress(ScorecardError):  # Whoever uses a damaged file refuses it, which is no pass.
+                if path.name in _SETTINGS:
+                    yield from self._looser_settings(path, old, new)
+                elif path.name == baseline.FILE_NAME and new:
+                    yield from _grown_baseline(set(self.workspace.files), old, new)
+                elif path.name in omissions.FILE_NAMES and new:
+                    yield from _new_omissions(path.name, new, self.edits)
+
+    def newly_excluded(self) -> Callable[[str], bool]:
+        """Whether this very change put a file under `scope.exclude`."""
+        filters = []
+        for path, *versions in _by_path(self.edits):
             if path.name in _SETTINGS:
-                yield from _looser_settings(subject, path, old, new)
-            elif path.name == baseline.FILE_NAME and new:
-                yield from _grown_baseline(subject, old, new)
-            elif path.name in omissions.FILE_NAMES and new:
-                yield from _new_omissions(path.name, new, edits)
+                with suppress(ScorecardError):
+                    old, new = (with_defaults(_table(path.name, version))["scope.exclude"] for version in versions)
+                    filters.append((_prefix(path), path_filter(old), path_filter(new)))
+        return lambda file: any(
+            new(file.removeprefix(prefix)) and not old(file.removeprefix(prefix)) for prefix, old, new in filters
+        )
 
+    def _looser_settings(self, path: PurePosixPath, old: Version | None, new: Version | None) -> Iterator[Finding]:
+        inherited, prefix = self._inherited(path), _prefix(path)
+        before, after = (with_defaults(config.overlay(inherited, _table(path.name, it))) for it in (old, new))
+        files = [file.removeprefix(prefix) for file in self.inventory.own_files if file.startswith(prefix)]
+        has_tools = not any(pack.catch_all for pack in self.packs.get(prefix, ()))
+        for key, how in loosened(Comparison(before, after, files, has_tools, self._pack_fits(prefix))):
+            line = _line_with(new, rf"^[^#]*\b{key.rpartition('.')[2]}\b")
+            yield finding(_RULE, f"`{key}` {how}", file=str(path), line=line, symbol=key)
 
-def newly_excluded(edits: Sequence[Edit]) -> Callable[[str], bool]:
-    """Whether this very change put a file under `scope.exclude`."""
-    filters = []
-    for path, *versions in _by_path(edits):
-        if path.name in _SETTINGS:
-            with suppress(ScorecardError):
-                old, new = (with_defaults(_table(path.name, version))["scope.exclude"] for version in versions)
-                filters.append((_prefix(path), path_filter(old), path_filter(new)))
-    return lambda file: any(
-        new(file.removeprefix(prefix)) and not old(file.removeprefix(prefix)) for prefix, old, new in filters
-    )
+    def _pack_fits(self, prefix: str) -> bool:
+        languages = {language for pack in self.packs.get(prefix, ()) for language in pack.languages}
+        code = [it for it in self.inventory.sources if it.role is Role.SHIPPED and it.path.startswith(prefix)]
+        return 2 * sum(source.language in languages for source in code) >= len(code)
+
+    def _inherited(self, path: PurePosixPath) -> Table:
+        """What a sub-project's file is laid over."""
+        table: Table = {}
+        for folder in reversed(path.parent.parents) if path.name == config.FILE_NAME else ():
+            if (file := self.workspace.root / folder / path.name).is_file():
+                table = config.overlay(table, config.read_table(file))
+        return {key: value for key, value in table.items() if key not in ("pack", "commands")}
 
 
 def _by_path(edits: Sequence[Edit]) -> Iterator[tuple[PurePosixPath, Version | None, Version | None]]:
@@ -90,40 +120,15 @@ def _table(name: str, version: Version | None) -> Table:
     return _SETTINGS[name](version.data, version.path) if version else {}
 
 
-def _looser_settings(
-    subject: Subject, path: PurePosixPath, old: Version | None, new: Version | None
-) -> Iterator[Finding]:
-    inherited, prefix = _inherited(subject, path), _prefix(path)
-    before, after = (with_defaults(config.overlay(inherited, _table(path.name, version))) for version in (old, new))
-    files = [file.removeprefix(prefix) for file in subject.inventory.own_files if file.startswith(prefix)]
-    has_tools = not any(pack.catch_all for pack in subject.packs)
-    for key, how in loosened(Comparison(before, after, files, has_tools, bool(prefix) or _pack_fits(subject))):
-        line = _line_with(new, rf"^[^#]*\b{key.rpartition('.')[2]}\b")
-        yield finding(_RULE, f"`{key}` {how}", file=str(path), line=line, symbol=key)
-
-
-def _pack_fits(subject: Subject) -> bool:
-    scored = subject.inventory.paths(Role.SHIPPED, {language for pack in subject.packs for language in pack.languages})
-    return 2 * len(scored) >= sum(source.role is Role.SHIPPED for source in subject.inventory.sources)
-
-
-def _inherited(subject: Subject, path: PurePosixPath) -> Table:
-    """What a sub-project's file is laid over."""
-    root_file = subject.workspace.root / config.FILE_NAME
-    if path.name != config.FILE_NAME or not _prefix(path) or not root_file.is_file():
-        return {}
-    return {key: value for key, value in config.read_table(root_file).items() if key not in ("pack", "commands")}
-
-
 def _line_with(version: Version | None, pattern: str) -> int | None:
     lines = split_lines(version.data) if version else []
     return next((number for number, line in enumerate(lines, 1) if re.search(pattern, line)), None)
 
 
-def _grown_baseline(subject: Subject, old: Version | None, new: Version) -> Iterator[Finding]:
+def _grown_baseline(files: Set[str], old: Version | None, new: Version) -> Iterator[Finding]:
     before = baseline.parse_baseline(old.data, old.path) if old else _NO_BASELINE
     after = baseline.parse_baseline(new.data, new.path)
-    files, prefix = set(subject.workspace.files), _prefix(PurePosixPath(new.path))
+    prefix = _prefix(PurePosixPath(new.path))
     earlier, present = (sorted(it.functions, key=lambda row: -row.crap) for it in (before, after))
     pairs = pair_rows(
         [Identity(row.file if prefix + row.file in files else "", row.symbol, row.fingerprint) for row in earlier],

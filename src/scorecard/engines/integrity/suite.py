@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from scorecard.engines.integrity.edits import Edit, Version, is_sample
 from scorecard.engines.integrity.pairing import overlap, pair
-from scorecard.engines.subject import Subject
 from scorecard.facts import FileFacts, Routine
 from scorecard.syntax import parse_files
+from scorecard.workspace.files import Workspace
 from scorecard.workspace.layout import Role
+from scorecard.workspace.sources import Inventory
 
 
 class Placed(NamedTuple):
@@ -43,8 +44,8 @@ def _likeness(old: Placed, new: Placed) -> float:
 
 
 class Suite:
-    def __init__(self, subject: Subject, edits: Sequence[Edit]) -> None:
-        self._subject = subject
+    def __init__(self, workspace: Workspace, inventory: Inventory, edits: Sequence[Edit]) -> None:
+        self._root, self._sources = workspace.root, inventory.sources
         self._changed = {edit.path for edit in edits}
         readable = [edit for edit in edits if not any(map(_is_unreadable, (edit.old, edit.new)))]
         self.old = [it for edit in readable if edit.old for it in _test_code(edit.old.facts, edit.old.role, edit.path)]
@@ -71,9 +72,9 @@ class Suite:
         return names
 
     def _unchanged(self) -> Iterator[Placed]:
-        tests = [source.path for source in self._subject.inventory.sources if source.role is Role.TEST]
+        tests = [source.path for source in self._sources if source.role is Role.TEST]
         paths = [path for path in tests if path not in self._changed and not is_sample(path)]
-        for facts in parse_files(self._subject.workspace.root, paths, ["routines"], outline=True):
+        for facts in parse_files(self._root, paths, ["routines"], outline=True):
             yield from _test_code(facts, Role.TEST, facts.path)
 
 
