@@ -115,9 +115,9 @@ def _words(check: Comment) -> tuple[str, ...]:
 
 
 def _quoted(code: Comment) -> str:
-    """Whole words only: part of a secret would get past the masker."""
-    fits = len(code.text) <= _MOST_QUOTED
-    return f"`{code.text}`" if fits else f"`{re.split(r'''[\"'`]''', code.text)[0][:_MOST_QUOTED]}...`"
+    """Long code is cut before its first string, since part of a secret would get past the masker."""
+    opening = re.split("[\"'`]", code.text)[0][:_MOST_QUOTED]
+    return f"`{code.text}`" if len(code.text) <= _MOST_QUOTED else f"`{opening}...`"
 
 
 def _skipped(suite: Suite) -> Iterator[Finding]:
