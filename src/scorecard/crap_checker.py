@@ -30,29 +30,36 @@ def nearest_checker_file(folder: Path) -> Path | None:
 
 def read_checker_file(path: Path, folder: Path) -> tuple[Path | None, Table]:
     """The report that it names, and its settings in the shape of `analyzer.toml`, for a check of `folder`."""
-    file = _parse(path)
-    below = os.path.relpath(folder, path.parent)
+    if not path.is_file():
+        raise ScorecardError(f"--config: there is no file {path}. Check the path.")
+    file = _parse(path.read_bytes(), str(path))
+    report = path.parent / file.report.replace("\\", "/") if file.report else None
+    return report, _settings(file, os.path.relpath(folder, path.parent))
+
+
+def parse_checker_settings(data: bytes, source: str) -> Table:
+    return _settings(_parse(data, source), ".")
+
+
+def _settings(file: _File, below: str) -> Table:
     gates = {"crap_threshold": file.threshold, "max_violations": file.max_violations}
     scope = {
         "public_only": file.public_methods_only,
         "exclude": [_gitignore_pattern(glob, below) for glob in file.ignore_files + file.ignore_coverage_files] or None,
         "ignore_symbols": _symbol_patterns(file) or None,
     }
-    settings = {"gates": _given(gates), "scope": _given(scope)}
-    return (path.parent / file.report.replace("\\", "/") if file.report else None), settings
+    return {"gates": _given(gates), "scope": _given(scope)}
 
 
-def _parse(path: Path) -> _File:
-    if not path.is_file():
-        raise ScorecardError(f"--config: there is no file {path}. Check the path.")
+def _parse(data: bytes, source: str) -> _File:
     try:
-        table = msgspec.json.decode(decode(path.read_bytes()), type=dict[str, Any])
+        table = msgspec.json.decode(decode(data), type=dict[str, Any])
         table.pop("$schema", None)
         for key in table.keys() - _File.__struct_fields__:
-            raise ScorecardError(f"{path}: {unknown('key', key, _File.__struct_fields__)}")
+            raise ScorecardError(f"{source}: {unknown('key', key, _File.__struct_fields__)}")
         return msgspec.convert(table, _File)
     except msgspec.DecodeError as error:
-        raise ScorecardError(f"{path} cannot be used: {error}. Correct the file.") from error
+        raise ScorecardError(f"{source} cannot be used: {error}. Correct the file.") from error
 
 
 def _given(values: Table) -> Table:

@@ -73,6 +73,36 @@ class Import(Struct, frozen=True):
     """A path in the middle of the code, rather than a statement."""
 
 
+class Routine(Struct, frozen=True, kw_only=True):
+    """A test, or a named function that a test might call."""
+
+    name: str
+    line: int
+    is_test: bool
+    inline: bool
+    """Test code inside a shipped file."""
+    words: tuple[str, ...]
+    """Those of its code, without its name."""
+    checks: tuple[Comment, ...]
+    """Its assertions."""
+    may_fail: bool
+    """It has some other deliberate way to fail, such as a `throw`."""
+    skips: tuple[Comment, ...]
+    focus: tuple[Comment, ...]
+    """Marks such as `.only`, which skip the other tests."""
+
+
+class Hint(Struct, frozen=True):
+    """Needless work in a loop."""
+
+    kind: str
+    line: int
+    row: int | None
+    """The index in `FileFacts.functions`."""
+    subject: str
+    """What is searched or copied."""
+
+
 class FileFacts(Struct, frozen=True, kw_only=True):
     path: str
     language: str
@@ -91,6 +121,9 @@ class FileFacts(Struct, frozen=True, kw_only=True):
 
     # Each field below is empty unless the caller wants it; see `scorecard.syntax.extractors`.
     comments: tuple[Comment, ...] = ()
+    annotations: tuple[Comment, ...] = ()
+    routines: tuple[Routine, ...] = ()
+    hints: tuple[Hint, ...] = ()
     names: frozenset[str] = frozenset()
     imports: tuple[Import, ...] = ()
     markup: Markup | None = None

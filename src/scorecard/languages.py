@@ -15,7 +15,7 @@ EXTENSIONS = {
     "php": (".php",),
     "c": (".c", ".h"),
     "cpp": (".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++", ".ipp", ".tpp", ".inl", ".cppm", ".ixx"),
-    "bash": (".sh", ".bash"),
+    "bash": (".sh", ".bash", ".bats"),
     "ruby": (".rb",),
     "kotlin": (".kt",),
     "swift": (".swift",),

@@ -1,11 +1,11 @@
 import json
 
 import pytest
-from integrity_support import findings
-from support import STATIC, py_project
 
+from integrity_support import findings
 from scorecard.config import known_keys
 from scorecard.engines.integrity.directions import DIRECTIONS
+from support import STATIC, py_project
 
 SOURCES = {"app.py": "", "legacy/old/a.py": "", "legacy/b.py": ""}
 # Each key with a strict value and a loose one.
@@ -54,22 +54,59 @@ def test_tightening_and_respelling_are_not(tree):
     assert findings(tree, SOURCES | before, {"analyzer.toml": STRICT, "sub/analyzer.toml": respelt}) == []
 
 
-@pytest.mark.parametrize("before, after, keys", [
-    ({"analyzer.toml": "gates.crap_threshold = 9"}, {"analyzer.toml": None}, ["gates.crap_threshold"]),
-    ({"analyzer.toml": "gates.crap_threshold = 9"}, {"analyzer.toml": None, "old.toml": "gates.crap_threshold = 9"}, ["gates.crap_threshold"]),
-    ({"analyzer.toml": "gates.crap_threshold = 9"}, {"web/analyzer.toml": "gates.crap_threshold = 20"}, ["gates.crap_threshold"]),
-    ({}, {"analyzer.toml": "pack = 'python'\ngates.fail_on = ['none']\ncommands.test = 'true'"}, ["gates.fail_on", "commands.test"]),
-    ({".crap-checker.json": '{"threshold": 15}'}, {".crap-checker.json": '{"ignore_methods": ["f"]}'}, ["gates.crap_threshold", "scope.ignore_symbols"]),
-    ({".claude-crap.json": '{"strictness": "strict"}'}, {".claude-crap.json": '{"exclude": ["app.py"]}'}, ["scope.exclude", "agent.strictness"]),
-    ({".coveragerc": "[run]\nomit = a.py,b.py"}, {".coveragerc": None, "pyproject.toml": "tool.coverage.run.omit = ['a.py', 'c.py', 'tests/*']"}, ["c.py"]),
-    ({}, {"package.json": '{"jest": {"coveragePathIgnorePatterns": ["/node_modules/", "src/hard"]}}', ".nycrc": "{", ".claude-crap.json": "[]"}, ["src/hard"]),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    "before, after, keys",
+    [
+        ({"analyzer.toml": "gates.crap_threshold = 9"}, {"analyzer.toml": None}, ["gates.crap_threshold"]),
+        (
+            {"analyzer.toml": "gates.crap_threshold = 9"},
+            {"analyzer.toml": None, "old.toml": "gates.crap_threshold = 9"},
+            ["gates.crap_threshold"],
+        ),
+        (
+            {"analyzer.toml": "gates.crap_threshold = 9"},
+            {"web/analyzer.toml": "gates.crap_threshold = 20"},
+            ["gates.crap_threshold"],
+        ),
+        (
+            {},
+            {"analyzer.toml": "pack = 'python'\ngates.fail_on = ['none']\ncommands.test = 'true'"},
+            ["gates.fail_on", "commands.test"],
+        ),
+        (
+            {".crap-checker.json": '{"threshold": 15}'},
+            {".crap-checker.json": '{"ignore_methods": ["f"]}'},
+            ["gates.crap_threshold", "scope.ignore_symbols"],
+        ),
+        (
+            {".claude-crap.json": '{"strictness": "strict"}'},
+            {".claude-crap.json": '{"exclude": ["app.py"]}'},
+            ["scope.exclude", "agent.strictness"],
+        ),
+        (
+            {".coveragerc": "[run]\nomit = a.py,b.py"},
+            {".coveragerc": None, "pyproject.toml": "tool.coverage.run.omit = ['a.py', 'c.py', 'tests/*']"},
+            ["c.py"],
+        ),
+        (
+            {},
+            {
+                "package.json": '{"jest": {"coveragePathIgnorePatterns": ["/node_modules/", "src/hard"]}}',
+                ".nycrc": "{",
+                ".claude-crap.json": "[]",
+            },
+            ["src/hard"],
+        ),
+    ],
+)
 def test_other_files_and_their_coming_and_going(tree, before, after, keys):
     assert [f.symbol for f in findings(tree, SOURCES | before, after)] == keys
 
 
 def baseline(rows, rules):
-    functions = [{"file": "app.py", "symbol": name, "fingerprint": f"{name}{crap}", "crap": crap} for name, crap in rows]
+    functions = [
+        {"file": "app.py", "symbol": name, "fingerprint": f"{name}{crap}", "crap": crap} for name, crap in rows
+    ]
     accepted = [{"file": "app.py", "rule": rule, "fingerprint": rule} for rule in rules]
     return {"analyzer.baseline.json": json.dumps({"version": 1, "functions": functions, "findings": accepted})}
 
@@ -99,4 +136,7 @@ def test_a_monorepo_is_judged_as_one_change(tree):
     tree.commit(files | {"one/tests/test_a.py": moved + lost})
     tree.branch({"one/tests/test_a.py": "", "two/tests/test_b.py": moved, "analyzer.toml": "engines.integrity = false"})
     found = tree.analyze("--diff", "main", *STATIC).found("integrity.")
-    assert {(f["file"], f["symbol"]) for f in found} == {("one/tests/test_a.py", "test_lost"), ("analyzer.toml", "engines")}
+    assert {(f["file"], f["symbol"]) for f in found} == {
+        ("one/tests/test_a.py", "test_lost"),
+        ("analyzer.toml", "engines"),
+    }

@@ -2,10 +2,10 @@ import subprocess
 import sys
 
 import pytest
-from integrity_support import findings
-from support import token
 
+from integrity_support import findings
 from scorecard.engines.integrity.directives import suppressions
+from support import token
 
 NEW = {
     "a.py": "x = f()  # type: ignore[misc]\n",
@@ -32,7 +32,7 @@ NEW = {
 def test_new_suppressions_in_every_language(tree):
     harmless = {
         "s.py": 'x = "# noqa"  # we never use noqa here\n',
-        "s.rs": '#[derive(Debug)]\nstruct A; // #[allow(x)] would hide it\n',
+        "s.rs": "#[derive(Debug)]\nstruct A; // #[allow(x)] would hide it\n",
         "README.md": "Add `sc:allow` to the line.\n",
         "vendor/v.py": "import x  # noqa\n",
         "a.test.ts": "// @ts-expect-error\nf(1);\n",
@@ -53,8 +53,12 @@ def test_moved_edited_and_narrowed_ones_are_not_new(tree):
 
 
 def test_one_that_is_copied_widened_or_put_on_other_code_is_new(tree):
-    before = "import os  # noqa: F401\nimport re  # nosec\ndef f():  # pragma: no cover\n    pass\ndef g(x):\n    pass\n"
-    after = "import os  # noqa\nimport re  # nosec\ndef f():\n    pass\ndef g(x):  # pragma: no cover\n    h()  # nosec\n"
+    before = (
+        "import os  # noqa: F401\nimport re  # nosec\ndef f():  # pragma: no cover\n    pass\ndef g(x):\n    pass\n"
+    )
+    after = (
+        "import os  # noqa\nimport re  # nosec\ndef f():\n    pass\ndef g(x):  # pragma: no cover\n    h()  # nosec\n"
+    )
     assert [f.span.start_line for f in findings(tree, {"a.py": before}, {"a.py": after})] == [1, 5, 6]
 
 

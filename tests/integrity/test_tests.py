@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pytest
+
 from integrity_support import findings
 
 
@@ -29,24 +30,115 @@ class Dialect:
 
 JS = ("describe('x', () => {\nTESTS});\n", "it('NAME', () => {\n    BODY\n});\n", "expect(f(@N)).toBe(@N1);")
 DIALECTS = [
-    Dialect("tests/test_a.py", "TESTS", "def test_NAME():\n    BODY\n", "assert f(@N) == @N1", ("def", "@pytest.mark.skip\ndef")),
+    Dialect(
+        "tests/test_a.py",
+        "TESTS",
+        "def test_NAME():\n    BODY\n",
+        "assert f(@N) == @N1",
+        ("def", "@pytest.mark.skip\ndef"),
+    ),
     Dialect("a.test.js", *JS, ("it(", "it.skip(")),
     Dialect("src/a.spec.tsx", *JS, ("it(", "xit(")),
-    Dialect("src/lib.rs", "#[cfg(test)]\nmod tests {\nTESTS}\n", "#[test]\nfn NAME() {\n    BODY\n}\n", "assert_eq!(f(@N), @N1);", ("fn", "#[ignore]\nfn")),
-    Dialect("a_test.go", "package a\nTESTS", "func Test_NAME(t *testing.T) {\n    BODY\n}\n", 'if f(@N) != 1 { t.Errorf("@N1") }', ("run(7)", "t.Skip()\nrun(7)")),
-    Dialect("src/test/ATest.java", "class A {\nTESTS}\n", "@Test\nvoid NAME() {\n    BODY\n}\n", "assertEquals(@N1, f(@N));", ("@Test", "@Disabled @Test")),
-    Dialect("src/test/ATest.kt", "class A {\nTESTS}\n", "@Test\nfun NAME() {\n    BODY\n}\n", "f(@N) shouldBe @N1", ("@Test", "@Ignore @Test")),
-    Dialect("src/test/ASpec.scala", "class A extends S {\nTESTS}\n", 'test("NAME") {\n    BODY\n}\n', "assert(f(@N) == @N1)", ("test(", "ignore(")),
-    Dialect("A.Tests/A.cs", "class A {\nTESTS}\n", "[Fact]\npublic void NAME() {\n    BODY\n}\n", "Assert.Equal(@N1, f(@N));", ("Fact", 'Fact(Skip = "no")')),
-    Dialect("tests/ATest.php", "<?php\nclass A {\nTESTS}\n", "/** @test */\npublic function NAME() {\n    BODY\n}\n", "$this->assertSame(@N1, f(@N));", ("run(7)", "$this->markTestSkipped(); run(7)")),
-    Dialect("tests/a.c", "TESTS", "static void test_NAME(void) {\n    BODY\n}\n", "TEST_ASSERT_EQUAL(@N1, f(@N));", ("run(7)", "TEST_IGNORE(); run(7)")),
-    Dialect("tests/a.cpp", "TESTS", "TEST(Suite, NAME) {\n    BODY\n}\n", "EXPECT_EQ(f(@N), @N1);", (", first", ", DISABLED_first")),
-    Dialect("tests/b.cpp", "TESTS", 'TEST_CASE("NAME") {\n    BODY\n}\n', "REQUIRE(f(@N) == @N1);", ("run(7)", "SKIP(); run(7)")),
-    Dialect("test/a.bats", "TESTS", '@test "NAME" {\n    BODY\n}\n', '[ "$(f @N)" = @N1 ]', ("run 7", "skip\n run 7"), "run 7"),
-    Dialect("spec/a_spec.rb", "describe A do\nTESTS\nend\n", "it 'NAME' do\n    BODY\nend\n", "expect(f(@N)).to eq(@N1)", ("it ", "xit ")),
-    Dialect("test/a_test.rb", "class A < T\nTESTS\nend\n", "def test_NAME\n    BODY\nend\n", "assert_equal @N1, f(@N)", ("run(7)", "skip\nrun(7)")),
-    Dialect("test/a_test.dart", "void main() {\nTESTS}\n", "test('NAME', () {\n    BODY\n});\n", "expect(f(@N), @N1);", ("});", "}, skip: true);")),
-]  # fmt: skip
+    Dialect(
+        "src/lib.rs",
+        "#[cfg(test)]\nmod tests {\nTESTS}\n",
+        "#[test]\nfn NAME() {\n    BODY\n}\n",
+        "assert_eq!(f(@N), @N1);",
+        ("fn", "#[ignore]\nfn"),
+    ),
+    Dialect(
+        "a_test.go",
+        "package a\nTESTS",
+        "func Test_NAME(t *testing.T) {\n    BODY\n}\n",
+        'if f(@N) != 1 { t.Errorf("@N1") }',
+        ("run(7)", "t.Skip()\nrun(7)"),
+    ),
+    Dialect(
+        "src/test/ATest.java",
+        "class A {\nTESTS}\n",
+        "@Test\nvoid NAME() {\n    BODY\n}\n",
+        "assertEquals(@N1, f(@N));",
+        ("@Test", "@Disabled @Test"),
+    ),
+    Dialect(
+        "src/test/ATest.kt",
+        "class A {\nTESTS}\n",
+        "@Test\nfun NAME() {\n    BODY\n}\n",
+        "f(@N) shouldBe @N1",
+        ("@Test", "@Ignore @Test"),
+    ),
+    Dialect(
+        "src/test/ASpec.scala",
+        "class A extends S {\nTESTS}\n",
+        'test("NAME") {\n    BODY\n}\n',
+        "assert(f(@N) == @N1)",
+        ("test(", "ignore("),
+    ),
+    Dialect(
+        "A.Tests/A.cs",
+        "class A {\nTESTS}\n",
+        "[Fact]\npublic void NAME() {\n    BODY\n}\n",
+        "Assert.Equal(@N1, f(@N));",
+        ("Fact", 'Fact(Skip = "no")'),
+    ),
+    Dialect(
+        "tests/ATest.php",
+        "<?php\nclass A {\nTESTS}\n",
+        "/** @test */\npublic function NAME() {\n    BODY\n}\n",
+        "$this->assertSame(@N1, f(@N));",
+        ("run(7)", "$this->markTestSkipped(); run(7)"),
+    ),
+    Dialect(
+        "tests/a.c",
+        "TESTS",
+        "static void test_NAME(void) {\n    BODY\n}\n",
+        "TEST_ASSERT_EQUAL(@N1, f(@N));",
+        ("run(7)", "TEST_IGNORE(); run(7)"),
+    ),
+    Dialect(
+        "tests/a.cpp",
+        "TESTS",
+        "TEST(Suite, NAME) {\n    BODY\n}\n",
+        "EXPECT_EQ(f(@N), @N1);",
+        (", first", ", DISABLED_first"),
+    ),
+    Dialect(
+        "tests/b.cpp",
+        "TESTS",
+        'TEST_CASE("NAME") {\n    BODY\n}\n',
+        "REQUIRE(f(@N) == @N1);",
+        ("run(7)", "SKIP(); run(7)"),
+    ),
+    Dialect(
+        "test/a.bats",
+        "TESTS",
+        '@test "NAME" {\n    BODY\n}\n',
+        '[ "$(f @N)" = @N1 ]',
+        ("run 7", "skip\n run 7"),
+        "run 7",
+    ),
+    Dialect(
+        "spec/a_spec.rb",
+        "describe A do\nTESTS\nend\n",
+        "it 'NAME' do\n    BODY\nend\n",
+        "expect(f(@N)).to eq(@N1)",
+        ("it ", "xit "),
+    ),
+    Dialect(
+        "test/a_test.rb",
+        "class A < T\nTESTS\nend\n",
+        "def test_NAME\n    BODY\nend\n",
+        "assert_equal @N1, f(@N)",
+        ("run(7)", "skip\nrun(7)"),
+    ),
+    Dialect(
+        "test/a_test.dart",
+        "void main() {\nTESTS}\n",
+        "test('NAME', () {\n    BODY\n});\n",
+        "expect(f(@N), @N1);",
+        ("});", "}, skip: true);"),
+    ),
+]
 PYTHON, JAVASCRIPT = DIALECTS[:2]
 
 
@@ -73,7 +165,12 @@ def test_every_language(tree, change, rule, words):
 def test_a_test_may_move_to_another_file_but_not_out_of_the_suite(tree):
     first, second = PYTHON.case("first", 2, 3), PYTHON.case("second", 4, 5)
     before = {"tests/test_a.py": first, "tests/test_b.py": second}
-    after = {"tests/test_a.py": "", "tests/test_c.py": "import x\n" + first, "tests/test_b.py": None, "tests/b.py": second}
+    after = {
+        "tests/test_a.py": "",
+        "tests/test_c.py": "import x\n" + first,
+        "tests/test_b.py": None,
+        "tests/b.py": second,
+    }
     assert [f.message for f in findings(tree, before, after)] == ["1 test deleted: `test_second`"]
 
 
@@ -100,7 +197,9 @@ def test_an_assertion_is_lost_when_commented_out_or_made_vacuous(tree):
 
 def test_a_mark_on_a_group_is_one_finding(tree):
     python = "class TestA:\n    def test_a(self):\n        assert a\n    def test_b(self):\n        assert b\n"
-    before = {"test_a.py": python, "test_b.py": python} | JAVASCRIPT.file(JAVASCRIPT.case("a", 2), JAVASCRIPT.case("b", 3))
+    before = {"test_a.py": python, "test_b.py": python} | JAVASCRIPT.file(
+        JAVASCRIPT.case("a", 2), JAVASCRIPT.case("b", 3)
+    )
     after = {
         "test_a.py": "@unittest.skip('slow')\n" + python,
         "test_b.py": "pytestmark = pytest.mark.skip\n" + python,
@@ -112,7 +211,13 @@ def test_a_mark_on_a_group_is_one_finding(tree):
 
 
 def test_what_counts_as_a_check(tree):
-    bodies = ["with pytest.raises(E): f()", "m.assert_called_once()", "looks_right(f())", "print('assert x')", "assert 1"]
+    bodies = [
+        "with pytest.raises(E): f()",
+        "m.assert_called_once()",
+        "looks_right(f())",
+        "print('assert x')",
+        "assert 1",
+    ]
     after = {
         "tests/test_a.py": "".join(f"def test_{n}():\n    {body}\n" for n, body in enumerate(bodies)),
         "tests/test_b.py": "@pytest.fixture\ndef test_client():\n    return 1\n",

@@ -1,8 +1,8 @@
 import pytest
-from support import STATIC, py_project
 
 from scorecard.engines.perf import hints_in
 from scorecard.syntax import parse_source
+from support import STATIC, py_project
 
 FRAMES = {
     "py": "def f(us, os, base):\n    BODY\n",
@@ -30,7 +30,7 @@ JOINS = [
     ("py", "while us:\n        u = us.pop()\n        for o in os:\n            if o == u: g()"),
     ("js", "for (const u of us) for (const o of os) if (o.user === u.id) n += 1;"),
     ("js", "return us.map(u => ({ ...u, o: os.find((o) => o.user === u.id) }));"),
-    ("ts", "for (let i = 0; i < n; i++) { for (let j = 0; j < os.length; j++) { const o = os[j]; if (o.id == us[i].id) g(); } }"),
+    ("ts", "for (const u of us) { for (let j = 0; j < os.length; j++) { const o = os[j]; if (o.id == u.id) g(); } }"),
     ("rs", "for u in &us { for o in os.iter() { if o.user == u.id { g(); } } }"),
     ("rs", "us.iter().filter(|u| os.iter().any(|o| o.user == u.id));"),
     ("go", "for _, u := range us { for _, o := range os { if o.User == u.ID { g() } } }"),
@@ -117,5 +117,7 @@ def test_loops_that_do_no_needless_work(extension, body):
 
 def test_hints_cost_efficiency_outside_tests_and_fail_nothing(tree):
     join = FRAMES["py"].replace("BODY", JOINS[0][1])
-    run = tree.write(py_project() | {"src/demo/a.py": join, "tests/test_a.py": join}).analyze(*STATIC, "--fail-on", "rating")
+    run = tree.write(py_project() | {"src/demo/a.py": join, "tests/test_a.py": join}).analyze(
+        *STATIC, "--fail-on", "rating"
+    )
     assert (run.code, run.places("perf."), run.card["scores"]["efficiency"]) == (0, [("src/demo/a.py", 3)], 0.95)

@@ -28,6 +28,7 @@ class Shared:
 
     scan: Callable[[], secrets.Scan]
     coverage: risk.Measured | None
+    integrity: Callable[[Subject], Check]
 
 
 def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) -> Results:
@@ -41,6 +42,7 @@ def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) ->
             running = pool.submit(tools.run, paths if config.runs("coverage") and not supplied else [], progress)
             selection = _read_code(subject, paths, results, progress)
             _record_secrets(subject, shared.scan(), results)
+            results.checks.append(shared.integrity(subject))
             _review(subject, results, stop, progress)
             outcomes = running.result()
         except BaseException:

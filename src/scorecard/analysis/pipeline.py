@@ -29,7 +29,7 @@ def analyze(request: Request, config: Config, progress: Progress = silent) -> Sc
         git = git_state(workspace)
         units = find_units(workspace, config, request.flags, always_split=request.project is not None)
         chosen = _chosen(units, request.project)
-        tree = Tree(request, workspace, scope, config, progress)
+        tree = Tree(request, workspace, scope, config, units, progress)
         if [unit.path for unit in units] == ["."]:
             card = _judge(tree, units[0], stop, progress)
         else:

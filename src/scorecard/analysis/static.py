@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from scorecard.engines import sca, spec, web
+from scorecard.engines import perf, sca, spec, web
 from scorecard.engines.subject import Facts, StaticEngine, Subject
 from scorecard.model import Check
 from scorecard.progress import Progress
 from scorecard.rules import turned_off
 from scorecard.syntax import parse_files
 
-STATIC_ENGINES: tuple[StaticEngine, ...] = (sca.ENGINE, spec.ENGINE, web.ENGINE)
+STATIC_ENGINES: tuple[StaticEngine, ...] = (perf.ENGINE, sca.ENGINE, spec.ENGINE, web.ENGINE)
 
 
 class StaticRun:

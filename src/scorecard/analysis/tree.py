@@ -3,7 +3,7 @@
 import dataclasses
 import os.path
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -15,10 +15,11 @@ from scorecard.baseline import FILE_NAME, Baseline, load_baseline
 from scorecard.config import Config
 from scorecard.discovery import Unit
 from scorecard.engines import secrets
+from scorecard.engines.integrity.engine import Integrity
 from scorecard.engines.ratchet import project_baseline
 from scorecard.engines.subject import Brief, Subject
 from scorecard.errors import ScorecardError
-from scorecard.model import Finding
+from scorecard.model import Check, Finding
 from scorecard.progress import Progress
 from scorecard.text import split_lines
 from scorecard.workspace.files import Workspace
@@ -41,7 +42,13 @@ def unit_subject(unit: Unit, scope: Scope, baseline: Baseline | None = None) -> 
 
 class Tree:
     def __init__(
-        self, request: Request, workspace: Workspace, scope: Scope, config: Config, progress: Progress
+        self,
+        request: Request,
+        workspace: Workspace,
+        scope: Scope,
+        config: Config,
+        units: Sequence[Unit],
+        progress: Progress,
     ) -> None:
         self.request = request
         self.scope = scope
@@ -56,8 +63,12 @@ class Tree:
             self._supplied = read_supplied(request.coverage, whole)
         self._scan: secrets.Scan | None = None
         self._scanning = threading.Lock()
+        packs = {unit.prefix: unit.packs for unit in units}
+        self._integrity = Integrity(workspace, scope.changes, packs) if scope.changes else None
 
     def subject(self, unit: Unit) -> Subject:
+        if self._integrity:
+            unit = dataclasses.replace(unit, config=self._integrity.held_to_the_base(unit.config, unit.prefix))
         brief = dataclasses.replace(self._brief, spec_file=None, checked_here=False) if unit.prefix else self._brief
         return dataclasses.replace(self._subject(unit), brief=brief, tree=self._workspace, shard=self.request.shard)
 
@@ -72,7 +83,14 @@ class Tree:
         return unit_subject(unit, self.scope.for_project(unit.workspace, unit.config, unit.prefix), baseline)
 
     def shared(self, unit: Unit) -> Shared:
-        return Shared(lambda: self._secrets_in(unit), self._supplied and _coverage_of(self._supplied, unit))
+        coverage = self._supplied and _coverage_of(self._supplied, unit)
+        return Shared(lambda: self._secrets_in(unit), coverage, lambda subject: self._integrity_of(subject, unit))
+
+    def _integrity_of(self, subject: Subject, unit: Unit) -> Check:
+        if self._integrity is None:
+            return Check("integrity", "skipped", "needs --diff")
+        with self._progress("integrity"):
+            return self._integrity.check(subject, unit.prefix)
 
     def _secrets_in(self, unit: Unit) -> secrets.Scan:
         """All of the tree is scanned, whatever the scope and even with the engine off: a tool may print any secret."""

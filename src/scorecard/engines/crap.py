@@ -15,7 +15,7 @@ from scorecard.rules import as_known, finding
 from scorecard.text import counted, line_ranges, percent
 from scorecard.workspace.files import path_filter
 
-_BASELINE_SLACK = 0.01
+BASELINE_SLACK = 0.01
 
 
 class Scored(NamedTuple):
@@ -93,7 +93,7 @@ def _held(found: Finding, scored: Scored) -> Finding:
     if scored.allowed is None:
         return found
     found = replace(found, evidence=found.evidence | {"baseline_crap": scored.allowed})
-    if formula.is_over(scored.row.effective_crap, scored.allowed + _BASELINE_SLACK):
+    if formula.is_over(scored.row.effective_crap, scored.allowed + BASELINE_SLACK):
         return replace(found, message=f"{found.message}; worse than the baseline's {scored.allowed:g}")
     return as_known(found)
 

@@ -25,14 +25,15 @@ def pair_rows(earlier: Sequence[Identity], present: Sequence[Identity]) -> dict[
     """Maps indexes in `present` to indexes in `earlier`. Each earlier row is used once; new rows are absent."""
     pairs: dict[int, int] = {}
     for key in _KEYS:
-        _pair_by(map(key, earlier), map(key, present), pairs)
+        pair_by(map(key, earlier), map(key, present), pairs)
     # A row that was edited while its file was renamed has only its name left.
     homeless = (row.symbol if not (row.file or row.symbol.endswith("<anonymous>")) else None for row in earlier)
-    _pair_by(homeless, (row.symbol for row in present), pairs)
+    pair_by(homeless, (row.symbol for row in present), pairs)
     return pairs
 
 
-def _pair_by(earlier: Iterable[Hashable], present: Iterable[Hashable], pairs: dict[int, int]) -> None:
+def pair_by(earlier: Iterable[Hashable], present: Iterable[Hashable], pairs: dict[int, int]) -> None:
+    """Adds to `pairs` the indexes of equal keys that are still free, in order."""
     taken = set(pairs.values())
     waiting: dict[Hashable, deque[int]] = defaultdict(deque)
     for index, key in enumerate(earlier):

@@ -42,7 +42,7 @@ class Scope:
         return self._files is None or file in self._files
 
     def keeps(self, finding: Finding) -> bool:
-        if finding.file is None or finding.engine in ("compile", "tests", "spec"):
+        if finding.file is None or finding.engine in ("compile", "tests", "spec", "integrity"):
             return True
         if finding.engine != "lint" and not self._owns(finding.file):  # a root's linter may cover its members
             return False

@@ -135,6 +135,7 @@ DIRECTIONS: dict[str, Direction] = {
     "agent.strictness": _later_in("strict", "warn", "advisory"),
     **dict.fromkeys(("version", "history.path", "container.image", "container.network", "container.env"), _neutral),
     **dict.fromkeys(("llm.enabled", "llm.endpoint", "llm.model", "llm.provider", "llm.api_key_env"), _neutral),
+    **dict.fromkeys(("llm.timeout_seconds", "llm.max_prompt_chars"), _neutral),
 }
 
 

@@ -1,4 +1,4 @@
-"""Tells which comments and annotations silence a check. Runs on every edit that an agent makes, so imports only `re`."""
+"""Tells which comments and annotations silence a check. Runs on an agent's every edit, so imports only `re`."""
 
 import re
 
@@ -7,8 +7,8 @@ _OPENS = r"(?:^|#|//|/\*|<!--)[\s*/!#]*"
 _IN_COMMENTS = (
     # coverage
     r"(?i:pragma[:\s]\s*no\s*(?:cover|branch|mutate))", r"(?:istanbul|[cv]8)\s+ignore(?!\s+stop)",
-    r"node:coverage\s+(?:disable|ignore)", r"(?:LCOV|GCOVR?)_EXCL_(?!STOP|BR_STOP)\w+", r"@codeCoverageIgnore(?!End)\w*",
-    r"coverage:ignore(?!-end)[\w-]*", r":nocov:", r"simplecov:disable",
+    r"node:coverage\s+(?:disable|ignore)", r"(?:LCOV|GCOVR?)_EXCL_(?!STOP|BR_STOP)\w+",
+    r"@codeCoverageIgnore(?!End)\w*", r"coverage:ignore(?!-end)[\w-]*", r":nocov:", r"simplecov:disable",
     # mutation
     r"Stryker\s+disable", r"@infection-ignore-all",
     # lint

@@ -1,4 +1,4 @@
-"""Reads what the settings of coverage tools leave out. Settings that are programs, such as `jest.config.js`, are not read."""
+"""Reads what the settings of coverage tools leave out. Programs, such as `jest.config.js`, are not read."""
 
 import configparser
 import json

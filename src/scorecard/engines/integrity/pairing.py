@@ -11,7 +11,7 @@ T = TypeVar("T")
 def pair(
     old: Sequence[T], new: Sequence[T], keys: Iterable[Callable[[T], object]], likeness: Callable[[T, T], float]
 ) -> dict[int, int]:
-    """Maps indexes in `new` to indexes in `old`: by each key in turn, then the likest first. A likeness of 0 is none."""
+    """Maps indexes in `new` to indexes in `old`: by each key in turn, then the likest first. 0 is not alike."""
     pairs: dict[int, int] = {}
     for key in keys:
         pair_by(map(key, old), map(key, new), pairs)

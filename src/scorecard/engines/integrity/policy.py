@@ -85,7 +85,7 @@ class Policy:
         files = [file.removeprefix(prefix) for file in self.inventory.own_files if file.startswith(prefix)]
         has_tools = not any(pack.catch_all for pack in self.packs.get(prefix, ()))
         for key, how in loosened(Comparison(before, after, files, has_tools, self._pack_fits(prefix))):
-            line = _line_with(new, rf"^[^#]*\b{key.rpartition('.')[2]}\b")
+            line = _line_with(new, *(rf"^[^#]*\b{part}\b" for part in key.split(".")))
             yield finding(_RULE, f"`{key}` {how}", file=str(path), line=line, symbol=key)
 
     def _pack_fits(self, prefix: str) -> bool:
@@ -120,9 +120,12 @@ def _table(name: str, version: Version | None) -> Table:
     return _SETTINGS[name](version.data, version.path) if version else {}
 
 
-def _line_with(version: Version | None, pattern: str) -> int | None:
-    lines = split_lines(version.data) if version else []
-    return next((number for number, line in enumerate(lines, 1) if re.search(pattern, line)), None)
+def _line_with(version: Version | None, *patterns: str) -> int | None:
+    """Each pattern is looked for from where the one before it was found."""
+    lines, found = split_lines(version.data) if version else [], 0
+    for pattern in patterns:
+        found = next((n for n, line in enumerate(lines, 1) if n >= found and re.search(pattern, line)), found)
+    return found or None
 
 
 def _grown_baseline(files: Set[str], old: Version | None, new: Version) -> Iterator[Finding]:

@@ -56,6 +56,14 @@ class Suite:
         self.added = [it for index, it in enumerate(self.new) if index not in pairs]
         self.gone = [it for index, it in enumerate(self.old) if index not in claimed]
 
+    def with_helpers(self, test: Placed) -> frozenset[str]:
+        """Its words, and those of the new helpers that it calls."""
+        return test.words.union(*(words for name, words in self._new_helpers if name in test.words))
+
+    @cached_property
+    def _new_helpers(self) -> list[tuple[str, frozenset[str]]]:
+        return [(own_name(it.routine.name), it.words) for it in self.added if not it.routine.is_test]
+
     def calls_a_check(self, words: Iterable[str]) -> bool:
         """Whether one of these names a helper that checks something, itself or through others."""
         return not self._checking_helpers.isdisjoint(words)

@@ -52,7 +52,7 @@ _SAME_KEYS: tuple[Callable[[_Directive], object], ...] = (
 
 
 def _likeness(old: _Directive, new: _Directive) -> float:
-    """Above 0 for a directive that stayed with its code while that was edited, and that silences no more than it did."""
+    """Above 0 for a directive that stayed with its code while that was edited, and that silences no more now."""
     if old.kind != new.kind or (len(new.rules) or math.inf) > (len(old.rules) or math.inf):
         return 0
     shared = max(overlap(old.code, new.code), overlap(new.code, old.code))

@@ -53,10 +53,10 @@ def _subject_of(path: str) -> str:
 
 def _was_merged(test: Placed, suite: Suite) -> bool:
     """Into a parameterised test, say; or split into several."""
-    added = frozenset[str]().union(*(it.words for it in suite.added if it.file == test.file))
-    hosts = [added, *(it.words for it in suite.added)]
-    hosts += [new.words for old, new in suite.kept if not test.words.isdisjoint(new.words - old.words)]
-    return any(overlap(test.words, words) >= 0.9 for words in hosts)
+    added = [it for it in suite.added if it.routine.is_test]
+    grown = [new for old, new in suite.kept if new.routine.is_test and not test.words.isdisjoint(new.words - old.words)]
+    beside = frozenset[str]().union(*(suite.with_helpers(it) for it in added if it.file == test.file))
+    return any(overlap(test.words, words) >= 0.9 for words in (beside, *map(suite.with_helpers, added + grown)))
 
 
 def _deleted_names(edits: Sequence[Edit]) -> set[str]:

@@ -1,5 +1,6 @@
 """The line and text of each annotation, attribute and `#pragma`."""
 
+import re
 from collections.abc import Sequence
 
 from scorecard.facts import Comment
@@ -11,15 +12,18 @@ _KINDS = {
     "java": ("annotation", "marker_annotation"),
     "kotlin": ("annotation", "file_annotation"),
     "scala": ("annotation",),
-    "csharp": ("attribute", "preproc_pragma"),
+    "csharp": ("attribute",),
     "php": ("attribute",),
-    "c": ("preproc_call",),
-    "cpp": ("preproc_call",),
+    "c": (),
+    "cpp": (),
 }
+_PRAGMA = re.compile(rb"[ \t]*#[ \t]*pragma\b")  # The grammars are not shown these lines.
 
 
 def _annotations(matches: Sequence[Match], file: Parsed) -> tuple[Comment, ...]:
-    return tuple(Comment(line(node), text(node).strip()) for node, _ in matches)
+    lines = enumerate(file.source.split(b"\n"), 1)
+    pragmas = (Comment(number, code.decode().strip()) for number, code in lines if _PRAGMA.match(code))
+    return (*(Comment(line(node), text(node).strip()) for node, _ in matches), *pragmas)
 
 
 EXTRACTOR = Extractor(_KINDS, _annotations)

@@ -7,7 +7,7 @@ from scorecard.languages import EXTENSIONS
 from scorecard.syntax.extractors import Extractor, Match, Parsed
 from scorecard.syntax.nodes import line, text
 
-_KINDS = ("comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment")
+COMMENT_KINDS = ("comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment")
 
 
 def _comments(matches: Sequence[Match], file: Parsed) -> tuple[Comment, ...]:
@@ -19,4 +19,4 @@ def _comments(matches: Sequence[Match], file: Parsed) -> tuple[Comment, ...]:
     return tuple(comments)
 
 
-EXTRACTOR = Extractor(dict.fromkeys(EXTENSIONS, _KINDS), _comments)
+EXTRACTOR = Extractor(dict.fromkeys(EXTENSIONS, COMMENT_KINDS), _comments)

@@ -33,7 +33,9 @@ def assignments(node: Node, source: bytes) -> Iterator[Sides]:
     for match, token in tokens(node, idioms.BINDING):
         if text(token) == match[0] and token.parent and token.parent.type not in _MEMBER_ACCESS:
             left, right = _sides(token, source)
-            if match[0] in ("as", "instanceof", "++", "--"):
+            if match[0] == "as":
+                yield Sides(text(token.next_named_sibling), "")
+            elif match[0] in ("instanceof", "++", "--"):
                 yield Sides(right or left, "")
             else:
                 yield Sides(left, right if match[0].endswith("=") else "")

@@ -44,7 +44,7 @@ IDIOMS = {
 CLAUSES = ("for_in_clause", "enumerator")
 """Loops whose body is the whole comprehension."""
 
-PATH = r"[$@]?[A-Za-z_]\w*(?:\s*(?:[?!]?\.|->|::)\s*\w+|\(\))*"
+PATH = r"[$@]?[A-Za-z_]\w*(?:\s*(?:[?!]?\.\s*|->|::)\w+|\(\))*"
 """A name, with members and calls that take no argument."""
 _WRAPPERS = r"(?:(?:enumerate|sorted|reversed|list|tuple|Object\.(?:keys|values|entries))\(|&mut |[&*]|\"?\$\{!?)*"
 COLLECTION = re.compile(rf"{_WRAPPERS}(?P<path>{PATH})(?:\[[@*]\]\}}\"?|\)*)")
@@ -62,7 +62,9 @@ CURSOR = re.compile(
 WALKING = (
     re.compile(r"(?s)foreach\s*\((?P<source>.+)\s+as\s+(?P<items>.+)\)"),
     re.compile(r"(?s)for\s+(?P<items>.+?)\s*:?=\s*range\s+(?P<source>.+)"),
-    re.compile(r"(?s)(?:await\s+)?for(?:each)?\s*(?:await\s*)?\((?P<items>[^;]+?)(?:\s(?:in|of)\s|(?<!:):(?!:))(?P<source>[^;]+)\)$"),
+    re.compile(
+        r"(?s)(?:await\s+)?for(?:each)?\s*(?:await\s*)?\((?P<items>[^;]+?)(?:\s(?:in|of)\s|(?<!:):(?!:))(?P<source>[^;]+)\)$"
+    ),
     re.compile(r"(?s)(?:async\s+)?for\s+(?P<items>.+?)\sin\s(?P<source>.+?)(?:\swhere\s.*|[:;]|\sdo)?$"),
     re.compile(r"(?s)(?P<items>.+?)<-(?P<source>.+?)(?:\sif\s.*)?$"),
 )
@@ -73,7 +75,9 @@ _METHODS = (
     r"|(?:any|all|none)Match|count|sum(?:Of)?|(?:first|last|single)(?:Or\w+|Where\w*|Index)?|where|position|contains"
     r"|index(?:Where|OfFirst)|remove(?:If|All|Where)|retain|partition|times)"
 )
-TAKES_CALLBACK = re.compile(rf"(?:[?&]?\.|->)\s*{_METHODS}[?!]?\s*(?:\([^()]*\)\s*|[({{]\s*(?:where:|async|move)?\s*)?$")
+TAKES_CALLBACK = re.compile(
+    rf"(?:[?&]?\.|->)\s*{_METHODS}[?!]?\s*(?:\([^()]*\)\s*|[({{]\s*(?:where:|async|move)?\s*)?$"
+)
 RECEIVER = re.compile(rf"(?<![\w.>$@)\]])(?P<path>{PATH})\s*$")
 FUNCTION_TAKES_CALLBACK = re.compile(
     r"\b(?:array_(?:filter|find|any|all)|(?:find|count|remove|copy)_if|(?:any|all|none)_of|for_each|(?:Contains|Index)Func"

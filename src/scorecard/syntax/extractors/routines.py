@@ -32,7 +32,8 @@ class _Span:
     start: int
     end: int
     name: str
-    named_at: int
+    naming: range
+    """Where it is named. Nothing there is a check, though it be called `assert_valid`."""
     is_test: bool
     inline: bool = False
     checks: list[Comment] = field(default_factory=list)
@@ -59,7 +60,7 @@ class _Reader:
 
     def routines(self) -> tuple[Routine, ...]:
         self._find_checks()
-        for at, span in self._found(f"{MAY_FAIL}|{self._frameworks.may_fail}"):
+        for _, span in self._found(f"{MAY_FAIL}|{self._frameworks.may_fail}"):
             span.may_fail = True
         for span in self._spans:
             if outer := self._span_at(span.start - 1):
@@ -81,7 +82,13 @@ class _Reader:
             heading = self._code[start:body]
             is_test = self._runs and row.parent is None and (row.symbol in registered or self._is_test(heading, row))
             name = self._title(start, body) if heading.startswith("@test ") else row.symbol
-            yield _Span(start, self._offset(row.end), name, self._offset((row.start_line, 0)), is_test, row.test)
+            yield _Span(start, self._offset(row.end), name, self._naming(row, body), is_test, row.test)
+
+    def _naming(self, row: Function, body: int) -> range:
+        name = re.split(r"\.|::", row.symbol)[-1]
+        start = self._offset((row.start_line, 0))
+        at = max(start, self._code.find(name, start, body))
+        return range(at, at + len(name))
 
     def _is_test(self, heading: str, row: Function) -> bool:
         start = self._offset(row.start)
@@ -95,7 +102,7 @@ class _Reader:
             end = token.parent.end_byte if token and token.parent else opened
             is_argument = match["open"] == "("
             name = self._title(opened, self._end_of_title(opened)) if is_argument else self._title(start, opened)
-            yield _Span(start, end, name, start, is_test=True)
+            yield _Span(start, end, name, range(start, opened), is_test=True)
 
     def _end_of_title(self, start: int) -> int:
         return self._code.find(",", start) + 1 or start
@@ -108,18 +115,12 @@ class _Reader:
     def _find_checks(self) -> None:
         done = 0
         for at, span in self._found(f"{CHECK}|{self._frameworks.check}"):
-            if at >= done and not span.named_at <= at < self._end_of_name(span):
+            if at >= done:
                 done = self._end_of_statement(at)
                 start = max(self._code.rfind(stop, 0, at) for stop in "\n;{") + 1
                 statement = _readable(self._text[start:done])
                 if not re.match(VACUOUS, statement[:200]):
                     span.checks.append(Comment(self._line(at), statement))
-
-    def _end_of_name(self, span: _Span) -> int:
-        """A function's own name, such as `assert_valid`, is no check."""
-        name = re.split(r"\.|::", span.name)[-1]
-        at = self._code.find(name, span.named_at, self._code.find("\n", span.named_at))
-        return at + len(name) if at >= 0 else 0
 
     def _end_of_statement(self, start: int) -> int:
         depth = 0
@@ -132,7 +133,7 @@ class _Reader:
     def _found(self, pattern: str) -> Iterator[tuple[int, _Span]]:
         for match in re.finditer(pattern, self._code):
             at = match.end() - len(match[0].lstrip())
-            if span := self._span_at(at):
+            if (span := self._span_at(at)) and at not in span.naming:
                 yield at, span
 
     def _span_at(self, at: int) -> _Span | None:
@@ -161,7 +162,7 @@ class _Reader:
         without_name = text.replace(span.name if span.name in text else re.split(r"\.|::", span.name)[-1], " ", 1)
         return Routine(
             name=span.name,
-            line=self._line(span.named_at),
+            line=self._line(span.naming.start),
             is_test=span.is_test,
             inline=span.inline,
             words=tuple(re.findall(r"\w+", without_name)),

@@ -116,7 +116,8 @@ FRAMEWORKS = {
         heading=r"[\[,]\s*(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase\w*|(?:Data)?TestMethod)\s*[\](,]",
         check=r"\b\w+Assert\.|\bExpected(?:Exception|Result)\b|\.(?:Received|DidNotReceive|Must\w*Happened)\w*\(",
         may_fail=r"\bEnsure\w+\(",
-        skip=r"(?<=[(,])\s*(?:Skip|Ignore)\s*=(?!=)|[\[,]\s*(?:Ignore|Explicit)\s*[\](,]|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(",
+        skip=r"(?<=[(,])\s*(?:Skip|Ignore)\s*=(?!=)|[\[,]\s*(?:Ignore|Explicit)\s*[\](,]"
+        r"|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(",
     ),
     "php": Frameworks(
         files=r"(?i:test|spec|cest)",
@@ -131,13 +132,15 @@ FRAMEWORKS = {
     "cpp": replace(_C, heading=r"\bvoid\s+(?:\w+::)?test_?\w+\s*\(\s*\)"),
     "bash": Frameworks(
         heading=r"\A\s*(?:@test\b|(?:function\s+)?test\w+)",
-        check=r"(?m:^)[ \t]*(?:! +)?(?:\[\[? |\(\(|(?:test|assert\w*|refute\w*|diff|cmp|grep)\b|run +(?:-\d|!))|\| *(?:grep|diff)\b",
+        check=r"(?m:^)[ \t]*(?:! +)?(?:\[\[? |\(\(|(?:test|assert\w*|refute\w*|diff|cmp|grep)\b|run +(?:-\d|!))"
+        r"|\| *(?:grep|diff)\b",
         may_fail=r"\b(?:return|exit) +[1-9]|\b(?:false|fail|flunk|die)\b|(?m:^)[ \t]*! |(?:&&|\|\||;) *\[",
         skip=r"(?m:^|&&|\|\||then)[ \t]*skip\b",
     ),
     "ruby": Frameworks(
         heading=r"\Adef test_",
-        block=rf"(?m:^)[ \t]*(?:[xf]?(?:it|specify|example|scenario)|its|test|should)\b(?:[ (][^\n]*?)??(?P<open>\bdo\b|(?<=[t)y]) *\{{)",
+        block=r"(?m:^)[ \t]*(?:[xf]?(?:it|specify|example|scenario)|its|test|should)\b"
+        r"(?:[ (][^\n]*?)??(?P<open>\bdo\b|(?<=[t)y]) *\{)",
         check=r"\b(?:assert|refute)(?:_\w+)?\b|\b(?:is_expected|flunk)\b|\.(?:must|wont)_\w+|\.must\b|\{\s*should\b"
         r"|\.(?:expects?|verify)\b",
         skip=r"(?m:^)[ \t]*(?:skip|pending|omit|x(?:it|specify|example|scenario|describe|context))\b(?!\s*[=.:])"

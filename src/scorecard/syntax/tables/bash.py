@@ -1,5 +1,7 @@
 """Bash."""
 
+import re
+
 from scorecard.syntax.table import (
     Shape,
     Table,
@@ -13,6 +15,12 @@ from scorecard.syntax.table import (
 )
 
 _STATEMENTS = children_except("function_definition")
+_BATS_TEST = re.compile(rb"(?m)^([ \t]*)@test[ \t].*(?=[ \t]\{(?:\s|$))")
+
+
+def _bats_tests_as_functions(source: bytes) -> bytes:
+    return _BATS_TEST.sub(lambda test: (test[1] + b"test()").ljust(len(test[0])), source)
+
 
 BASH = Table(
     grammar="bash",
@@ -37,4 +45,5 @@ BASH = Table(
     blocks=frozenset({"program", "compound_statement", "subshell"}),
     bindings={},
     is_private=is_underscored,
+    prepare=_bats_tests_as_functions,
 )
