@@ -145,7 +145,8 @@ FRAMEWORKS = {
         r"|\.(?:expects?|verify)\b",
         skip=r"(?m:^)[ \t]*(?:skip|pending|omit|x(?:it|specify|example|scenario|describe|context))\b(?!\s*[=.:])"
         r"|\b(?:it|describe|context)\b[^\n]*,\s*(?:(?:skip|pending):|:(?:skip|pending)\b)",
-        focus=r"(?m:^)[ \t]*f(?:it|describe|context) +[\"A-Z]|\b(?:it|describe|context)\b[^\n]*,\s*(?:focus: *true|:focus\b)",
+        focus=r"(?m:^)[ \t]*f(?:it|describe|context) +[\"A-Z]"
+        r"|\b(?:it|describe|context)\b[^\n]*,\s*(?:focus: *true|:focus\b)",
     ),
     "dart": Frameworks(
         block=r"(?<![\w.])(?:test|testWidgets|blocTest(?:<[^()]*>)?)\s*(?P<open>\()(?=\s*\")",
