@@ -49,6 +49,11 @@ def without_colour(text: str) -> str:
     return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
 
 
+def without_log_commands(text: str) -> str:
+    """CI runners obey `::` at the start of a line of their log, and `##[` anywhere in it."""
+    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text).replace("##[", "## [")
+
+
 def printable(text: str) -> str:
     """One line with no terminal escape, control character or direction override in it."""
     if text.isprintable():

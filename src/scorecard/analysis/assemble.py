@@ -16,7 +16,19 @@ from scorecard.engines.crap import Scored, is_over, thresholds
 from scorecard.engines.secrets import Masker
 from scorecard.engines.subject import Facts, Subject
 from scorecard.facts import FileFacts
-from scorecard.model import Check, CrapTable, GitState, Metrics, Mutation, Part, Row, Run, Scorecard, TestCounts
+from scorecard.model import (
+    Check,
+    CrapTable,
+    Finding,
+    GitState,
+    Metrics,
+    Mutation,
+    Part,
+    Row,
+    Run,
+    Scorecard,
+    TestCounts,
+)
 from scorecard.pack import Pack
 from scorecard.rules import DEFAULT_GATES, ENGINES
 from scorecard.workspace.sources import LeftOut
@@ -44,7 +56,7 @@ def assemble(request: Request, subject: Subject, results: Results, *, rated: boo
     """Everything in the result has been masked."""
     config, baseline, masker = subject.config, subject.baseline, Masker(results.secrets, os.environ)
     checks = _as_judged(results.checks, subject, masker)
-    findings = identified(found for check in checks for found in check.findings)
+    findings = identified(_with_changed_line(found, subject) for check in checks for found in check.findings)
     metrics = _metrics(results, config)
     ratings = scoring.ratings(findings, metrics.loc, config.ratings.minutes_per_line)
     enforced = enforced_gates(request, config, subject.packs)
@@ -84,6 +96,12 @@ def _as_judged(checks: Sequence[Check], subject: Subject, masker: Masker) -> lis
     if subject.baseline:
         checks = ratchet.with_known_findings(checks, subject.baseline)
     return [replace(check, findings=tuple(filter(subject.scope.keeps, check.findings))) for check in checks]
+
+
+def _with_changed_line(finding: Finding, subject: Subject) -> Finding:
+    """Where a pull request can show a finding about a whole function."""
+    line = subject.scope.first_changed_line(finding) if finding.engine == "crap" else None
+    return replace(finding, evidence=finding.evidence | {"changed_line": line}) if line else finding
 
 
 def enforced_gates(request: Request, config: Config, packs: Sequence[Pack]) -> Collection[str]:

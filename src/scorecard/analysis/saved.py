@@ -37,7 +37,7 @@ def merge_saved(paths: Sequence[Path], config: Config, *, partial: bool = False)
             f"no scorecard was given for {', '.join(lacking)}, so there is no verdict on the whole.\n"
             "Check that each job finished, or pass --partial to judge only these."
         )
-    return merge(cards, config.ratings.minutes_per_line)
+    return cards[0] if len(cards) == 1 else merge(cards, config.ratings.minutes_per_line)
 
 
 def _lacking(cards: Sequence[Scorecard]) -> list[str]:

@@ -37,10 +37,20 @@ Outcomes = dict[str, Outcome]
 @contextmanager
 def open_tools(subject: Subject, stop: Stop) -> Iterator["Tools"]:
     with private_folder() as scratch:
-        host = HostRunner(subject.workspace.root, scratch, stop, without_repository(os.environ))
+        host = HostRunner(subject.workspace.root, scratch, stop, _project_environment())
         kept = KeptFolders(Store(subject.workspace.root), scratch)
         with closing(kept), closing(host), closing(Standby(partial(_container, subject, scratch, stop))) as standby:
             yield Tools(subject, host, standby if subject.config.container.enabled else None, scratch, kept, stop)
+
+
+def _project_environment() -> dict[str, str]:
+    """pre-commit activates the environment that it made for sc, which has none of the project's packages."""
+    env = without_repository(os.environ)
+    active = Path(env.get("VIRTUAL_ENV", ""))
+    if env.get("PRE_COMMIT") and active.name.startswith("py_env-"):
+        del env["VIRTUAL_ENV"]
+        env["PATH"] = env.get("PATH", "").removeprefix(f"{active / 'bin'}{os.pathsep}")
+    return env
 
 
 def _container(subject: Subject, scratch: Path, stop: Stop) -> AbstractContextManager[Runner]:

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 
 from scorecard.analysis.request import DEFAULT_BUDGET_SECONDS, Request
 from scorecard.cli import options
+from scorecard.cli.destination import Destination, add_output
 from scorecard.cli.live import live_progress
-from scorecard.cli.output import Destination, add_output
 from scorecard.config import gate_names, load_config
-from scorecard.store import Store
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -64,11 +63,11 @@ def run(args: Namespace) -> int:
     )
     flags = request.flags | ({"llm": {"enabled": args.llm == "on"}} if args.llm else {})
     request = replace(request, spec=args.spec, intent=args.intent, shard=args.shard, flags=flags)
-    config, destination = load_config(args.path, args.config, request.flags), Destination(args)
-    previous = Store(request.path).last_scorecard() if destination.is_for_people else None
+    config = load_config(args.path, args.config, request.flags)
+    destination = Destination(args, args.path, config)
     with live_progress(args.quiet) as progress:
         card = analyze(request, config, progress)
-    return destination.deliver(card, previous)
+    return destination.deliver(card)
 
 
 def with_run_options(request: Request, args: Namespace) -> Request:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from scorecard.analysis.check import check
 from scorecard.analysis.supplied import ReportAbsent, ReportForeign, ReportTooOld
 from scorecard.cli import options
-from scorecard.cli.output import Destination, add_output
+from scorecard.cli.destination import Destination, add_output
 from scorecard.config import Config, load_config, overlay
 from scorecard.crap_checker import nearest_checker_file, read_checker_file
 from scorecard.errors import ReportError, ScorecardError
@@ -32,9 +32,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    destination = Destination(args)
     try:
         config, reports = _settings(args)
+        destination = Destination(args, Path(), config)
         request = replace(options.scoped_request(args, Path()), coverage=reports, fail_on=("crap",))
         card = check(request, config, args.max_age)
     except ScorecardError as error:

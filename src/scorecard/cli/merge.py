@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from scorecard.analysis.saved import merge_saved
+from scorecard.cli.destination import Destination, add_output
 from scorecard.cli.options import add_config
-from scorecard.cli.output import Destination, add_output
 from scorecard.config import load_config
 from scorecard.store import LAST_SCORECARD, Store
 
@@ -18,7 +18,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    destination = Destination(args)
-    card = merge_saved(args.files, load_config(Path(), args.config), partial=args.partial)
+    config = load_config(Path(), args.config)
+    destination = Destination(args, Path(), config)
+    card = merge_saved(args.files, config, partial=args.partial)
     Store(Path()).remember(LAST_SCORECARD, card)
     return destination.deliver(card)

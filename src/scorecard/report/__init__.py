@@ -5,8 +5,11 @@ from importlib import import_module
 from scorecard.model import Scorecard
 from scorecard.report.view import View
 
-FORMATS = {"pretty": ".txt", "json": ".json"}
-"""Each format, with the extension that selects it for `--out`."""
+FORMATS = ("pretty", "json", "md", "sarif", "html", "github", "gitlab")
+EXTENSIONS = {".json": "json", ".md": "md", ".sarif": "sarif", ".html": "html", ".txt": "pretty"}
+"""What `--out` writes when no format is named."""
+ALL = ("json", "md", "sarif", "html")
+"""What `--format all` writes, each with its name as the extension."""
 
 
 def render(card: Scorecard, name: str, view: View) -> str:

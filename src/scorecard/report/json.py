@@ -12,4 +12,5 @@ def render(card: Scorecard, view: View) -> str:
 
 
 def encode(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode() + "\n"
+    """`##[` is written with an escape, which means the same in JSON and nothing to a CI runner that reads the log."""
+    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode().replace("##[", "#\\u0023[") + "\n"

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from scorecard.report.view import View
-from scorecard.text import counted, printable
+from scorecard.text import counted, printable, without_log_commands
 
 _LEFT_OUT_SHOWN = 50
 
@@ -75,7 +75,8 @@ def show(parts: Iterable[RenderableType], view: View) -> str:
     )
     for part in parts:
         console.print(part)
-    return "".join(line.rstrip(" ") + "\n" for line in page.getvalue().removesuffix("\n").split("\n"))
+    lines = without_log_commands(page.getvalue()).removesuffix("\n").split("\n")
+    return "".join(line.rstrip(" ") + "\n" for line in lines)
 
 
 def _end_of(name: str, width: int) -> str:

@@ -1,17 +1,22 @@
 """How much of a scorecard to show, and what every report for people says about it."""
 
+from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
 
+from scorecard.history import Entry
 from scorecard.model import EXIT_CODES, Finding, ProjectResult, Row, Scorecard
-from scorecard.text import counted
+from scorecard.text import counted, printable
 
 T = TypeVar("T")
 
 DEFAULT_TOP = 20
 _MEANINGS = {"pass": "no enforced gate failed", "fail": "an enforced gate failed", "error": "no verdict is possible"}
+_SEVERITIES = ("error", "warning", "note")
+_MESSAGE_LENGTH = 600
 _RULE_ORDER = ("coverage.missing", "engine.unavailable", "compile.", "test.", "secrets.")
 
 
@@ -24,6 +29,11 @@ class View(Struct, frozen=True, kw_only=True):
     color: bool = False
     previous: Scorecard | None = None
     """The run before. It is not part of the scorecard, which depends on the tree alone."""
+    history: tuple[Entry, ...] = ()
+    root: Path | None = None
+    """The analysed folder, where its files are at hand."""
+    folder_in_repository: str = ""
+    """The analysed folder's path from the repository's top, with a closing `/`."""
 
     def rows(self, card: Scorecard) -> Sequence[Row]:
         return self.first([row for row in card.crap.worst if row.effective_crap >= self.minimum])
@@ -86,6 +96,28 @@ def grouped(card: Scorecard, *, known: bool = False) -> tuple[dict[str, list[Fin
     for findings in groups.values():
         findings.sort(key=lambda found: (found.known, -found.evidence.get("crap", 0)))
     return groups, len(wanted) - len(shown)
+
+
+def worst_first(card: Scorecard) -> list[Finding]:
+    """For formats that can show only so many. Rules take turns, so that a thousand of one do not hide another."""
+    turns: Counter[tuple[str, str]] = Counter()
+
+    def order(finding: Finding) -> tuple[int, int]:
+        turns[finding.severity, finding.rule] += 1
+        return _SEVERITIES.index(finding.severity), turns[finding.severity, finding.rule]
+
+    return sorted(sorted(card.findings, key=lambda found: (_rank(found), -found.evidence.get("crap", 0))), key=order)
+
+
+def one_line(finding: Finding) -> str:
+    """What it is about, what is wrong and what to do, where the place is shown apart."""
+    label = finding.symbol or finding.evidence.get("code")
+    message = f"{label}: {finding.message}" if label else finding.message
+    return printable(f"{message[:_MESSAGE_LENGTH].rstrip('.')}. {finding.suggested_action[:_MESSAGE_LENGTH]}")
+
+
+def left_out_notice(number: int) -> str:
+    return f"{counted(number, 'more finding')} left out for size; the JSON report has them all."
 
 
 def _rank(finding: Finding) -> int:

@@ -10,6 +10,7 @@ from typing import Literal
 
 from scorecard.pack import Output
 from scorecard.run.stop import Stop
+from scorecard.text import without_colour
 
 _TAIL_BYTES = 16_384
 _TAIL_LINES = 40
@@ -73,4 +74,4 @@ def tail(output: Output) -> str:
                 file.seek(-_TAIL_BYTES, 2)
                 file.readline()
             lines += file.read().decode(errors="replace").rstrip().split("\n")[-_TAIL_LINES:]
-    return "\n".join(lines).strip("\n")
+    return without_colour("\n".join(lines)).strip("\n")

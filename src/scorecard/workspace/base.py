@@ -21,6 +21,8 @@ _DEFAULT_BRANCHES = ("refs/remotes/origin/HEAD", "main", "master", "origin/main"
 
 def find_base(git: Git, named: str, head: str, env: Mapping[str, str]) -> str:
     """The merge base of `head` and `named`, or of the branch that it would be merged into if `named` is empty."""
+    if named == head == "HEAD" and not git.commit(head):  # the first commit is being made: everything is new
+        return git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     tip = resolve(git, head)
     if named:
         return _merge_base(git, named, tip)

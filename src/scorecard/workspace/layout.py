@@ -18,7 +18,7 @@ def _any_of(*patterns: str) -> Callable[[str], object]:
     return re.compile("|".join(patterns)).fullmatch
 
 
-_is_manifest = _any_of(
+is_manifest = _any_of(
     r"pyproject\.toml|setup\.cfg|package\.json|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|build\.sbt",
     r"composer\.json|Gemfile|pubspec\.yaml|Package\.swift|.*\.(csproj|gemspec)",
 )
@@ -75,7 +75,7 @@ class Layout:
         if not folder and self._root_is_top:
             return True
         names = self._names.get(folder, ())
-        return any(map(_is_manifest, names)) and "__init__.py" not in names
+        return any(map(is_manifest, names)) and "__init__.py" not in names
 
     def _find_folder_role(self, folder: str) -> Role:
         if not folder:

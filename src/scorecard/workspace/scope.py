@@ -47,7 +47,7 @@ class Scope:
         if finding.engine != "lint" and not self._owns(finding.file):  # a root's linter may cover its members
             return False
         hidden = self._secrets_allowed if finding.engine == "secrets" else self._excluded
-        return not hidden(finding.file) and self.holds(finding.file) and self._is_on_a_change(finding.file, finding)
+        return not hidden(finding.file) and self.holds(finding.file) and self._is_on_a_change(finding)
 
     def summary(self) -> model.Scope:
         if self._files is None:
@@ -55,12 +55,17 @@ class Scope:
         paths = tuple(sorted(self._files))
         return model.Scope("diff", self.changes.base, paths) if self.changes else model.Scope("paths", None, paths)
 
-    def _is_on_a_change(self, file: str, finding: Finding) -> bool:
+    def _is_on_a_change(self, finding: Finding) -> bool:
         # An edit can break another line's lint; CRAP and mutation have already picked the changed rows.
         if not self.changes or not finding.span or finding.engine in ("lint", "crap", "mutation"):
             return True
+        return self.first_changed_line(finding) is not None
+
+    def first_changed_line(self, finding: Finding) -> int | None:
+        if not (self.changes and finding.file in self.changes.edited and finding.file and finding.span):
+            return None
         lines = range(finding.span.start_line, finding.span.end_line + 1)
-        return not self.changes.changed_lines(file).isdisjoint(lines)
+        return min(self.changes.changed_lines(finding.file).intersection(lines), default=None)
 
 
 def _files_at(workspace: Workspace, path: str) -> list[str]:
