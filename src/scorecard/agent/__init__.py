@@ -1,0 +1,1 @@
+"""Rails for coding agents: the hooks, the MCP server and their set-up."""
