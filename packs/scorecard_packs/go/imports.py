@@ -45,9 +45,8 @@ class GoImports(Resolver):
         if own := next((prefix for prefix in prefixes if prefix in self._members), None):
             return self._own_package(module, own)
         if "." not in parts[0] and (parts[0] in _STANDARD_LIBRARY or self._in_toolchain(module)):
-            return (
-                None if len(parts) == 1 or self._in_toolchain(module) is not False else absent(module, "Go's library")
-            )
+            lacking = len(parts) > 1 and self._in_toolchain(module) is False
+            return absent(module, "Go's standard library") if lacking else None
         return self._elsewhere(module, prefixes, manifest)
 
     def _own_package(self, module: str, own: str) -> Resolution:

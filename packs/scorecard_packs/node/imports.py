@@ -47,9 +47,9 @@ class NodeImports(Resolver):
 
     def __call__(self, file: FileFacts, found: Import) -> Resolution:
         path, module = file.path, found.module.partition("?")[0]
-        if not self.around(path, "package.json"):
+        if not (manifests := self.around(path, "package.json")):
             return Nothing("there is no package.json")
-        if path.endswith((".d.ts", ".d.mts", ".d.cts")):
+        if path.endswith((".d.ts", ".d.mts", ".d.cts")) or "template" in manifests[0]:
             return None
         if module.startswith("node:"):
             name = module.removeprefix("node:").partition("/")[0]

@@ -20,6 +20,7 @@ _UNLIKE = {
     "laravel/lumen-framework": "Illuminate",
     "orchestra/testbench": "Illuminate",
     "nikic/php-parser": "PhpParser",
+    "phpstan/phpstan": "PhpParser",
     "phpspec/prophecy-phpunit": "Prophecy",
     "squizlabs/php_codesniffer": "PHP_CodeSniffer",
     "friendsofphp/php-cs-fixer": "PhpCsFixer",
@@ -117,11 +118,11 @@ class PhpImports(Resolver):
     def _by_name(self, name: str, manifests: tuple[str, ...]) -> Resolution:
         """For packages that are not locked, or that list no namespace."""
         providers = self._providers(manifests)
-        own = [prefix for prefix, _ in self._autoloads(manifests) if prefix and name.startswith(prefix)]
-        if any(_suggests(each, name, bool(own)) for each in self._declared(manifests) if not providers.get(each)):
+        own = any(prefix and name.startswith(prefix) for prefix, _ in self._autoloads(manifests))
+        if any(_suggests(each, name) for each in self._declared(manifests) if not providers.get(each)):
             return None
         for package, prefixes in providers.items():
-            if not prefixes and _suggests(package, name, bool(own)):
+            if not prefixes and _suggests(package, name):
                 return undeclared(_top(name), manifests[0], "locked or installed", package)
         return absent(name) if own else nowhere(_top(name), manifests[0])
 
@@ -130,11 +131,9 @@ def _prefixes(package: dict[str, Any]) -> tuple[str, ...]:
     return tuple(prefix for kind in ("psr-4", "psr-0") for prefix in table(package, "autoload", kind) if prefix)
 
 
-def _suggests(package: str, name: str, is_own_prefix: bool) -> bool:
-    """Whether a package's name fits a class's. Under the project's own prefix, the vendor alone says nothing."""
-    first, *rest = name.split("\\")
-    if is_own_prefix:
-        return not word_runs(package.partition("/")[2]).isdisjoint(map(plain, rest))
+def _suggests(package: str, name: str) -> bool:
+    """Whether a package's name fits the start of a class's."""
+    first = name.partition("\\")[0]
     runs = word_runs(package)
     return plain(first) in runs | {re.sub(r"^php|php$", "", run) for run in runs} or _UNLIKE.get(package) == first
 

@@ -15,7 +15,8 @@ STANDARD_LIBRARY = sys.stdlib_module_names.union(_IN_OTHER_VERSIONS.split())
 
 # Only the names that `guessed_names` does not arrive at. A key also stands for the variants that start with it.
 _UNLIKE = """
-    absl-py=absl apache-airflow=airflow attrs=attr beautifulsoup4=bs4 biopython=Bio,BioSQL cassandra-driver=cassandra
+    absl-py=absl apache-airflow=airflow attrs=attr beautifulsoup4=bs4 biopython=Bio,BioSQL boto3=botocore
+    cassandra-driver=cassandra
     django-autocomplete-light=dal django-rest-knox=knox
     djangorestframework=rest_framework djangorestframework-simplejwt=rest_framework_simplejwt
     djangorestframework-gis=rest_framework_gis django-oauth-toolkit=oauth2_provider

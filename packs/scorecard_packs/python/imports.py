@@ -55,10 +55,11 @@ class PythonImports(Resolver):
         return None if not name or self._own.holds(package, name.split(".")) else absent(module)
 
     def _is_guarded(self, file: FileFacts, found: Import) -> bool:
-        """By a check elsewhere in the file."""
+        """Whether the file checks for the module elsewhere, or makes it itself."""
         top = found.module.partition(".")[0]
         tried = any(other.optional and other.module.partition(".")[0] == top for other in file.imports)
-        check = rf"""(importorskip|find_spec)\(\s*["']{re.escape(top)}\b"""
+        name = re.escape(top)
+        check = rf"""(importorskip\(|find_spec\(|modules\[)\s*["']{name}\b|["'/]{name}\.py["']|/ ["']{name}["']"""
         return tried or bool(re.search(check, self.text(file.path)))
 
     def _manifests(self, file: str) -> tuple[Manifest, ...]:

@@ -89,9 +89,8 @@ def _names(line: str) -> list[str]:
 def _doubt(here: Project, prefix: str) -> Missing | None:
     metadata = table(here.toml("pyproject.toml"), "project")
     dynamic = "dependencies" in strings(metadata.get("dynamic"))
-    if (metadata and not dynamic) or any(
-        file.count("/") == 0 or "requirements/" in file for file in _listing_files(here)
-    ):
+    listed = any("/" not in file or "requirements/" in file for file in _listing_files(here))
+    if listed or (metadata and not dynamic):
         return None
     setup = here.text("setup.py")
     if _computes_requirements(setup) if setup else dynamic:

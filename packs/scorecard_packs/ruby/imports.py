@@ -27,20 +27,13 @@ _RAILS = """
     actioncable actionmailbox actionmailer actionpack actiontext actionview activejob activemodel activerecord
     activestorage activesupport railties
 """
-_INCLUDES = {
-    "rails": _RAILS.split(),
-    "actionpack": ["abstract_controller", "action_controller", "action_dispatch"],
-    "railties": ["rails"],
-    "rubyzip": ["zip"],
-    "rspec": ["rspec-core", "rspec-expectations", "rspec-mocks"],
-    "sqlite3-ruby": ["sqlite3"],
-    "yajl-ruby": ["yajl"],
-    "google-api-client": ["googleauth"],
-}
-"""The gems that a gem is made of, and the paths that a gem's name does not spell."""
+_MADE_OF = {"rails": _RAILS.split(), "actionpack": ["actionview", "activesupport"], "railties": ["actionpack"]}
+_UNLIKE = {"actionpack": ("abstractcontroller", "actioncontroller", "actiondispatch"), "railties": ("rails",)}
 _DECLARED = re.compile(r"""^[^#\n]*?\b(?:gem|add_\w*dependency)[\s(]+(?:["':]|%q[<({])([\w.-]+)""", re.MULTILINE)
 _REQUIRE_OPTION = re.compile(r"""\brequire(?::|\s*=>)\s*["']([\w./-]+)""")
-_COMPUTED = re.compile(r"""^[^#\n]*?(?:\badd_\w*dependency[\s(]+[a-z*]|(?:^|[{|])\s*gem[\s(]+[a-z*])""", re.MULTILINE)
+_COMPUTED = re.compile(
+    r"^[^#\n]*?(?:\badd_\w*dependency|(?:^|[{|])\s*gem)[\s(]+[a-z*][\w.]* *(?:[,)}]|$)", re.MULTILINE
+)
 _MANIFEST = re.compile(r"(?:^|/)(?:Gemfile(?!.*\.lock)[\w.-]*|gems\.rb|Appraisals|[^/]+\.gem(?:spec|file))$")
 
 
@@ -120,7 +113,5 @@ def _prefixes(path: str) -> list[str]:
 
 def _paths_of(gem: str) -> set[str]:
     """The `plain` starts of the paths that a gem is likely to provide."""
-    included = (
-        name for part in _INCLUDES.get(gem, ()) if (part, gem) != ("rails", "railties") for name in _paths_of(part)
-    )
-    return {*word_runs(gem), plain(re.sub(r"^ruby|r(uby|b)$", "", gem)), *map(plain, _INCLUDES.get(gem, ())), *included}
+    included = (name for part in _MADE_OF.get(gem, ()) for name in _paths_of(part))
+    return {*word_runs(gem), plain(re.sub(r"^ruby|r(uby|b)$", "", gem)), *_UNLIKE.get(gem, ()), *included}

@@ -17,6 +17,7 @@ _BUILT_IN = re.compile(
 """The standard crates, primitive types and tools' attributes. A capital starts a type."""
 _GROUPS = ("dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies", "build_dependencies")
 _AFFIX = re.compile(r"^(?:rust|lib|rs|new)[-_]?|[-_](?:rs|rust|lib|fork|preview|ng)$")
+_CRATE_NAME = re.compile(r'^\[(?:package|lib)\](?:(?!\n\[).)*?^name\s*=\s*"(.+?)"', re.MULTILINE | re.DOTALL)
 _DEFINED = re.compile(r"\b(?:mod|as|struct|enum|type|union|trait)\s+([a-z_]\w*)")
 _USE = re.compile(r"\buse\s+(?:::)?\w+::([^;]+;)")
 
@@ -68,16 +69,14 @@ class RustImports(Resolver):
 
     @cached_property
     def _members(self) -> set[str]:
-        heads = (
-            re.findall(r'^\[(?:package|lib)\][^[]*?^name\s*=\s*"(.+?)"', self.text(path), re.MULTILINE)
-            for path in self.named("Cargo.toml")
-        )
-        return {plain(name) for names in heads for name in names}
+        texts = map(self.text, self.named("Cargo.toml"))
+        return {plain(name) for text in texts for name in _CRATE_NAME.findall(text)}
 
     def _read_own_names(self, manifest: str) -> set[str]:
         """What any file of the package defines or brings in, since a wildcard can carry it to another."""
         prefix = manifest.removesuffix("Cargo.toml")
-        code = "\n".join(self.text(file) for file in self.files if file.endswith(".rs") and file.startswith(prefix))
+        files = (file for file in self.project.files if file.endswith(".rs") and file.startswith(prefix))
+        code = "\n".join(map(self.text, files))
         brought = re.findall(r"(\w+)\s*(?:[;,}]|::\{\s*self)", " ".join(_USE.findall(code)))
         return {*_DEFINED.findall(code), *brought}
 
