@@ -9,6 +9,7 @@ from typing import Any
 
 from scorecard.pack import Project, Unresolved
 
+_SHORTEST_STEM = 5
 _BUILT = re.compile(
     r"(?i)(^|[/._-])(dist|build|out|target|gen|generated|codegen|node_modules|vendor|version|pb2?|grpc)($|[/._-])"
 )
@@ -89,10 +90,16 @@ def plain(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower())
 
 
+@cache
 def word_runs(package: str) -> set[str]:
     """Each run of a name's words, joined: `django-cors-headers` gives `corsheaders` among others."""
     words = re.findall(r"[a-z0-9]+", package.lower())
     return {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
+
+
+def resembles(name: str, package: str) -> bool:
+    """Whether a `plain` import name is some words of a package's name, or how they start: `elastic` is enough."""
+    return any(run == name or (len(name) >= _SHORTEST_STEM and run.startswith(name)) for run in word_runs(package))
 
 
 def undeclared(name: str, manifest: str, where: str, package: str | None = None) -> Unresolved:

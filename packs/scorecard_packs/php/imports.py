@@ -7,7 +7,7 @@ from typing import Any
 
 from scorecard.facts import FileFacts, Import
 from scorecard.pack import Nothing, Project, Resolution
-from scorecard.resolving import Resolver, absent, beside, nowhere, plain, strings, table, undeclared, word_runs
+from scorecard.resolving import Resolver, absent, beside, nowhere, plain, resembles, strings, table, undeclared
 
 _GROUPS = ("require", "require-dev", "suggest", "replace")
 _GIVEN = re.compile(
@@ -19,20 +19,14 @@ _UNLIKE = {
     "laravel/framework": "Illuminate",
     "laravel/lumen-framework": "Illuminate",
     "orchestra/testbench": "Illuminate",
-    "nikic/php-parser": "PhpParser",
     "phpstan/phpstan": "PhpParser",
-    "phpspec/prophecy-phpunit": "Prophecy",
-    "squizlabs/php_codesniffer": "PHP_CodeSniffer",
-    "friendsofphp/php-cs-fixer": "PhpCsFixer",
     "mikey179/vfsstream": "org",
-    "ruflin/elastica": "Elastica",
-    "php-http/httplug": "Http",
     "cakephp/cakephp": "Cake",
     "yiisoft/yii2": "yii",
-    "fakerphp/faker": "Faker",
     "phpseclib/phpseclib": "phpseclib3",
 }
 _COMMENT = re.compile(r"/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
+_USE = re.compile(r"^use\s[^;]+;", re.MULTILINE)
 _NAMESPACE = re.compile(r"\bnamespace\s+([\w\\]+)\s*[;{]")
 
 
@@ -85,10 +79,12 @@ class PhpImports(Resolver):
 
     def _is_optional(self, name: str, file: str) -> bool:
         """Whether the file asks if it exists, or needs it only in comments, as a name, or as a type to test for."""
-        code, last = _COMMENT.sub("", self.text(file)), re.escape(name.rpartition("\\")[2])
+        text, last = _COMMENT.sub("", self.text(file)), re.escape(name.rpartition("\\")[2])
+        alias = re.search(rf"\b{last}\s+as\s+(\w+)", text)
+        code, last = _USE.sub("", text), alias[1] if alias else last
         if re.search(rf"_exists\([^)]*\b{last}\b", code):
             return True
-        return not re.search(rf"(?<!instanceof )\b{last}\b(?!::class|;)", code)
+        return not re.search(rf"(?<!instanceof )\b{last}\b(?!::class)", code)
 
     def _read_declared(self, manifests: tuple[str, ...]) -> set[str]:
         return {name.lower() for path in manifests for group in _GROUPS for name in table(self.json(path), group)}
@@ -134,8 +130,8 @@ def _prefixes(package: dict[str, Any]) -> tuple[str, ...]:
 def _suggests(package: str, name: str) -> bool:
     """Whether a package's name fits the start of a class's."""
     first = name.partition("\\")[0]
-    runs = word_runs(package)
-    return plain(first) in runs | {re.sub(r"^php|php$", "", run) for run in runs} or _UNLIKE.get(package) == first
+    spellings = (plain(first), f"php{plain(first)}")
+    return any(resembles(each, package) for each in spellings) or _UNLIKE.get(package) == first
 
 
 def _top(name: str) -> str:

@@ -8,7 +8,7 @@ from scorecard.facts import FileFacts, Import
 from scorecard.pack import Nothing, Project, Resolution, Unresolved
 from scorecard.resolving import Resolver, absent, beside, nowhere, plain, undeclared
 from scorecard_packs.python import installed, manifests
-from scorecard_packs.python.import_names import STANDARD_LIBRARY, guessed_names, normalised, usual_names
+from scorecard_packs.python.import_names import STANDARD_LIBRARY, may_provide, normalised, usual_names
 from scorecard_packs.python.manifests import Manifest
 from scorecard_packs.python.own_code import OwnCode
 
@@ -27,27 +27,26 @@ class PythonImports(Resolver):
         self._third_party = cache(self._judge)
 
     def __call__(self, file: FileFacts, found: Import) -> Resolution:
-        top, *rest = found.module.split(".")
+        top = found.module.partition(".")[0]
         if not (chain := self._manifests(file.path)):
             return Nothing("there is no manifest, such as pyproject.toml or requirements.txt")
         if not top:
             return self._relative(file.path, found.module)
         if top in STANDARD_LIBRARY or (top in _TEST_RUNNERS and file.path in self.tests):
             return None
-        places = self._own.places(file.path, top)
+        answer = self._absolute(file.path, found.module, chain)
+        return None if answer and self._is_guarded(file, found) else answer
+
+    def _absolute(self, file: str, module: str, chain: tuple[Manifest, ...]) -> Resolution:
+        top, *rest = module.split(".")
+        places = self._own.places(file, top)
         if any(self._own.holds(place, rest) for place in places):
             return None
         answer = self._third_party(top, chain)
-        if answer is None or self._is_guarded(file, found):
-            return None
-        return absent(found.module) if any(self._is_regular(place) for place in places) else self._last(top, answer)
-
-    def _is_regular(self, place: str) -> bool:
-        """Any other folder may be one part of a namespace package."""
-        return self._own.is_package(place) and not self._own.is_package(beside(place))
-
-    def _last(self, top: str, answer: Resolution) -> Resolution:
-        return answer if (isinstance(answer, Unresolved) and answer.exists) or not self._own.anywhere(top) else None
+        if any(map(self._own.is_top_package, places)):
+            return absent(module) if answer or may_provide(chain[0].name, top) else None
+        exists = isinstance(answer, Unresolved) and answer.exists
+        return answer if exists or not self._own.anywhere(top) else None
 
     def _relative(self, file: str, module: str) -> Resolution:
         name = module.lstrip(".")
@@ -90,14 +89,14 @@ class PythonImports(Resolver):
         """An installed distribution says what it provides. For the others, their names must do."""
         present = set[str]().union(*self._installed.values())
         return any(
-            package in self._installed.get(top, ()) if package in present else plain(top) in guessed_names(package)
+            package in self._installed.get(top, ()) if package in present else may_provide(package, top)
             for package in declared
         )
 
     def _locked(self, top: str, lock: str) -> str | None:
         packages = sorted({normalised(toml or json) for toml, json in _LOCKED.findall(self.text(lock))}, key=len)
-        matches = (each for names in (usual_names, guessed_names) for each in packages if plain(top) in names(each))
-        return next(matches, None)
+        usual = (package for package in packages if plain(top) in usual_names(package))
+        return next(usual, None) or next((package for package in packages if may_provide(package, top)), None)
 
     @cached_property
     def _installed(self) -> dict[str, set[str]]:

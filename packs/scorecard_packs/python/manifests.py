@@ -30,7 +30,8 @@ class Manifest:
     """`normalised`, with the extras that are asked of them: `celery[redis]` stands for redis too."""
     is_distribution: bool
     """It is installed on its own, so the manifests around it do not speak for its shipped code."""
-    doubt: Missing | None
+    doubt: Missing | None = None
+    name: str = ""
 
 
 def read(project: Project, folder: str) -> Manifest | None:
@@ -43,8 +44,9 @@ def read(project: Project, folder: str) -> Manifest | None:
     packages = frozenset(normalised(name) for line in _lines(here) for name in _names(line) if name)
     listed = [*filter(here.has, FILES[3:]), *here.matching("requirements*.txt")]
     if not (main or listed):
-        return Manifest(prefix + FILES[0], packages, False, None) if "dependency-groups" in settings else None
-    return Manifest(prefix + (main or listed[0]), packages, bool(main), _doubt(here, prefix))
+        return Manifest(prefix + FILES[0], packages, False) if "dependency-groups" in settings else None
+    name = str(table(settings, "project").get("name", ""))
+    return Manifest(prefix + (main or listed[0]), packages, bool(main), _doubt(here, prefix), name)
 
 
 def _main_file(here: Project, in_pyproject: bool) -> str | None:

@@ -30,11 +30,15 @@ class OwnCode:
         return [
             path
             for path in self._by_name.get(name, ())
-            if path != file.removesuffix(".py") and (not self.is_package(beside(path)) or beside(path) == beside(file))
+            if path != file.removesuffix(".py") and (not self._is_package(beside(path)) or beside(path) == beside(file))
         ]
 
-    def is_package(self, folder: str) -> bool:
+    def _is_package(self, folder: str) -> bool:
         return joined(folder, "__init__.py") in self._resolver.files
+
+    def is_top_package(self, folder: str) -> bool:
+        """Any other folder may be just one part of a namespace package."""
+        return self._is_package(folder) and not self._is_package(beside(folder))
 
     def holds(self, path: str, parts: Sequence[str]) -> bool:
         """Whether the module at `path` has this chain of submodules, or may gain it when it is built or imported."""

@@ -55,7 +55,12 @@ class RubyImports(Resolver):
             return None
         if not self._declared(manifests).isdisjoint(map(plain, prefixes)):
             return None
-        return None if prefixes[0] == "rspec" and file.path in self.tests else self._elsewhere(path, manifests)
+        return None if self._brings_its_own(file, prefixes[0]) else self._elsewhere(path, manifests)
+
+    def _brings_its_own(self, file: FileFacts, top: str) -> bool:
+        """A script may hold its own Gemfile, and whoever runs the specs has RSpec."""
+        inline = any(found.module == "bundler/inline" for found in file.imports)
+        return inline or (top == "rspec" and file.path in self.tests)
 
     def _own_file(self, module: str, *paths: str) -> Resolution:
         there = any(self.exists(path + ending) for path in paths for ending in (".rb", ".so", ".jar"))

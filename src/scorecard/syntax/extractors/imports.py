@@ -13,7 +13,7 @@ from scorecard.syntax.nodes import child, line, parts, text
 _Reader = Callable[[Node], Iterator[Import]]
 
 _QUOTED = re.compile(r"""r?(["'`])([^"'`\n]+)\1""")
-_COMPUTED = re.compile(r"\$|#\{")
+_COMPUTED = re.compile(r"[$#{]\{|<%")
 _DOTTED = re.compile(
     r"\b(?:import|using)\s+(?:(?:static|struct|class|enum|protocol|typealias|func|let|var)\s+)?"
     r"(?:\w+\s*=\s*)?(?:global::)?([\w.:`]*[\w`])(\.\*)?"
@@ -25,7 +25,7 @@ _PHP_FILE = re.compile(r"""\w+[\s(]*(?:(__DIR__|dirname\(__FILE__\))\s*\.\s*)?["
 def _literal(node: Node | None) -> str:
     """The text of a plain string, else ""."""
     found = _QUOTED.fullmatch(text(node))
-    return found[2] if found and not _COMPUTED.search(found[2].lstrip("$")) and "${" not in found[2] else ""
+    return found[2] if found and not _COMPUTED.search(found[2]) else ""
 
 
 def _python(node: Node) -> Iterator[Import]:
