@@ -103,6 +103,20 @@ class Hint(Struct, frozen=True):
     """What is searched or copied."""
 
 
+class Edit(Struct, frozen=True):
+    """A small change that a test should notice."""
+
+    row: int
+    """The index in `FileFacts.functions`."""
+    line: int
+    column: int
+    before: str
+    """The whole lines that it touches."""
+    after: str
+    """As many lines."""
+    description: str
+
+
 class FileFacts(Struct, frozen=True, kw_only=True):
     path: str
     language: str
@@ -124,6 +138,7 @@ class FileFacts(Struct, frozen=True, kw_only=True):
     annotations: tuple[Comment, ...] = ()
     routines: tuple[Routine, ...] = ()
     hints: tuple[Hint, ...] = ()
+    mutations: tuple[Edit, ...] = ()
     names: frozenset[str] = frozenset()
     imports: tuple[Import, ...] = ()
     markup: Markup | None = None

@@ -91,6 +91,8 @@ class Project(Folder):
     kept_folder: Callable[[str, str | None], Path] = _no_folder
     """`kept_folder(name, key)` is a build folder that all stages share, and that later runs get again as it was left.
     It starts empty when `key` changes. With a key of None it lasts for this run only."""
+    fail_fast: bool = False
+    """A mutant is being tried, so the tests may stop at their first failure."""
 
     @property
     def test_code(self) -> list[str]:
@@ -300,6 +302,13 @@ class Pack:
     imports: Callable[[Project, Sequence[str]], Resolve] | None = None
     """Judges each import that is neither optional nor typing-only. Without it, the `sca` gate is skipped.
     It is also given the files of the tree's other projects, whose paths may start with `../`."""
+    isolation: Callable[[Project], Mapping[str, str]] = lambda _: {}
+    """The variables that make any test command in a scratch copy load and build that copy, not the original."""
+    mutant_server: Callable[[Project], Command | None] = lambda _: None
+    """A command that judges mutants of `Project.scored` sooner than a new run of the tests would.
+    Once the tests pass, it writes the line `ready` to the pipe `out/answers`. Each line in `out/questions` is then a
+    JSON `[file, line]` that has been mutated on disk. It answers `killed`, `survived`, `timeout` or `unviable`, or
+    `unknown` to have the tests run as usual. To be started again, it adds ` restart`."""
     dependencies_on_host: Callable[[Project], bool] = lambda _: False
     """Whether the tests need packages that are installed on, or built for, this machine.
     They then stay on it, even when only the tools container could measure their coverage."""

@@ -31,7 +31,7 @@ def _tests(project: Project, found: Sequence[Build]) -> Plan:
     commands, collect = [], []
     for number, build in enumerate(found):
         # `-count=1` bypasses the test cache. Vet is the lint stage's job: here it would keep tests from running.
-        flags = ["-json", "-count=1", "-vet=off"]
+        flags = ["-json", "-count=1", "-vet=off", *["-failfast"] * project.fail_fast]
         if project.scored and not obstacle:
             profile = project.out / f"cover-{number}.out"
             flags += [f"-coverpkg={','.join(build.patterns)}", f"-coverprofile={profile}"]

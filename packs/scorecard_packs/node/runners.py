@@ -16,6 +16,7 @@ _BUILDERS = {"tsc", "vue-tsc", "tsup", "tsdown", "rollup", "esbuild", "babel", "
 _TYPE_TESTS = {"tsd", "tstyche", "attw", "dtslint"}
 _UPLOADERS = {"codecov", "coveralls"}
 _JEST_WRAPPERS = {"react-scripts", "craco", "react-app-rewired"}
+_STOP_EARLY = {"jest": "--bail=1", "vitest": "--bail=1", "mocha": "--bail", "_mocha": "--bail"}
 _PACKAGES = {"_mocha": "mocha"}
 _AWAY_FROM_NODE = ("@vitest/browser", "@cloudflare/vitest-pool-workers")
 
@@ -50,11 +51,15 @@ class Runners:
         if reporting := self._with_report(call):
             self.reporting = True
             self.found.append(call.name)
-            return reporting
+            return self._stopping_early(reporting)
         if any(map(self._prepares, scripts)):
             return call
         self.found.append(call.name)
         return call if call.name in _TYPE_TESTS else self._under_v8(_plain(call, self.package))
+
+    def _stopping_early(self, call: Call) -> Call:
+        wanted = self.package.project.fail_fast and not any("bail" in word for word in call.args)
+        return call.adding(_STOP_EARLY[call.name]) if wanted and call.name in _STOP_EARLY else call
 
     def _prepares(self, script: str) -> bool:
         hook = re.fullmatch("(?:pre|post)(.+)", script)

@@ -13,5 +13,7 @@ PACK = Pack(
     compile=plan_compile,
     tests=plan_tests,
     lint=plan_lint,
+    isolation=deferred("scorecard_packs.python.mutants:isolation"),
+    mutant_server=deferred("scorecard_packs.python.mutants:mutant_server"),
     imports=deferred("scorecard_packs.python.imports:PythonImports"),
 )

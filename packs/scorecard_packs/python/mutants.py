@@ -1,16 +1,18 @@
 """What mutation testing needs: tests that import the scratch copy, and the fast path for pytest."""
 
 import os
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import msgspec
 
-from scorecard.pack import Command, Project, Step
-from scorecard_packs.python.helpers import install_helper
+from scorecard.pack import Command, Project
+from scorecard_packs.python import helpers
 from scorecard_packs.python.interpreter import find_interpreter
 from scorecard_packs.python.layout import import_roots
 from scorecard_packs.python.runners import choose_runner
-from scorecard_packs.python.suite import plan_tests
+from scorecard_packs.python.suite import pytest_command, suite_environment
 
 
 def isolation(project: Project) -> dict[str, str]:
@@ -20,11 +22,11 @@ def isolation(project: Project) -> dict[str, str]:
 
 
 def mutant_server(project: Project) -> Command | None:
-    if choose_runner(project, find_interpreter(project)) != "pytest":
+    python = find_interpreter(project)
+    if choose_runner(project, python) != "pytest":
         return None
-    for helper in ("sc_mutants.py", "sc_forks.py", "sc_swap.py", "sc_trace.py"):
-        install_helper(project, helper)
+    shutil.copytree(Path(helpers.__file__).with_name("sc_mutants"), project.out / "helpers/sc_mutants")
     (project.out / "files.json").write_bytes(msgspec.json.encode(project.scored))
-    suite = suite_command(project)
-    options = ["-p", "sc_mutants", "--assert=plain", f"--basetemp={project.out}/tmp"]
-    return replace(suite, argv=[*suite.argv, *options])
+    _, suite = pytest_command(project, python)
+    options = ["-p", "sc_mutants.plugin", "--assert=plain", f"--basetemp={project.out}/tmp"]
+    return replace(suite, argv=[*suite.argv, *options], env={**suite_environment(project, python), **suite.env})

@@ -27,7 +27,7 @@ def plan_tests(project: Project) -> Plan:
     runner = choose_runner(project, python)
     if runner is None:
         return Nothing("no test suite")
-    tools, command = {"pytest": _pytest, "django": _django, "unittest": _unittest}[runner](project, python)
+    tools, command = {"pytest": pytest_command, "django": _django, "unittest": _unittest}[runner](project, python)
     command = replace(
         command, read=partial(read_results, project, python), env={**suite_environment(project, python), **command.env}
     )
@@ -48,11 +48,17 @@ def suite_environment(project: Project, python: Interpreter) -> dict[str, str]:
     return env
 
 
-def _pytest(project: Project, python: Interpreter) -> tuple[Sequence[Tool], Command]:
+def pytest_command(project: Project, python: Interpreter) -> tuple[Sequence[Tool], Command]:
     install_helper(project, "sc_pytest.py")
     settings = pytest_settings(project)
     argv = [python.program, "-m", "pytest", "-p", "sc_pytest", f"--sc-results={results_file(project)}"]
-    argv += ["--continue-on-collection-errors", "--maxfail=0", "--color=no", "-o", f"cache_dir={project.out}/cache"]
+    argv += [
+        "--continue-on-collection-errors",
+        f"--maxfail={project.fail_fast:d}",
+        "--color=no",
+        "-o",
+        f"cache_dir={project.out}/cache",
+    ]
     if settings is None:
         argv += _unconventional_names(project)
     tools = [pytest_tool(project, python)]

@@ -27,7 +27,8 @@ def _compile(project: Project) -> Plan:
 
 def _tests(project: Project) -> Plan:
     workspace = Workspace.of(project)
-    test = workspace.command("test", "--no-fail-fast", read=partial(libtest.read, project, workspace))
+    flags = [] if project.fail_fast else ["--no-fail-fast"]
+    test = workspace.command("test", *flags, read=partial(libtest.read, project, workspace))
     measured = coverage.step(project, workspace, test) if project.scored else None
     if measured is None or isinstance(measured, Missing):
         return [Step([CARGO], [test], coverage=measured, build_folder=_TARGET)]
@@ -61,6 +62,7 @@ PACK = Pack(
     compile=_compile,
     tests=_tests,
     lint=_lint,
+    isolation=lambda project: {"CARGO_TARGET_DIR": str(project.kept_folder(_TARGET, None))},
     dependencies_on_host=_uses_downloaded_crates,
     installs=_installs,
     imports=deferred("scorecard_packs.rust.imports:RustImports"),

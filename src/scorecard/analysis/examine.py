@@ -53,16 +53,16 @@ def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) ->
     results.rows, coverage_checks = risk.score(subject, selection, measured)
     results.checks += coverage_checks
     if config.mutation.mode != "off":
-        _mutate(subject, results)
+        _mutate(subject, results, stop, progress)
     judge_rows(subject, results)
     return results
 
 
-def _mutate(subject: Subject, results: Results) -> None:
+def _mutate(subject: Subject, results: Results, stop: Stop, progress: Progress) -> None:
     from scorecard.analysis.mutation import record_trial, try_mutants
 
     if subject.config.runs("mutation"):
-        record_trial(try_mutants(subject, results), subject, results)
+        record_trial(try_mutants(subject, results, stop, progress), subject, results)
     else:
         results.checks.append(turned_off("mutation"))
 

@@ -1,16 +1,69 @@
 """Has mutants tried, and records what came of them."""
 
+from collections.abc import Sequence
+
 from scorecard.analysis.assemble import Results
+from scorecard.analysis.mutation_run import run_builtin
+from scorecard.engines.crap import Scored
+from scorecard.engines.mutation.choose import Planned, plan_mutants, rows_to_mutate
 from scorecard.engines.mutation.tally import Trial, tally
 from scorecard.engines.subject import Subject
+from scorecard.model import Check
+from scorecard.pack import Pack
+from scorecard.progress import Progress
 from scorecard.rules import unavailable
+from scorecard.run.stop import Stop
 
 
-def try_mutants(subject: Subject, results: Results) -> Trial:
-    return Trial(checks=[unavailable("mutation", "no mutation tool is installed", "Install one.")])
+def try_mutants(subject: Subject, results: Results, stop: Stop, progress: Progress) -> Trial:
+    rows = rows_to_mutate(subject, results.rows, results.parsed)
+    if not rows:
+        changed = "changed " if subject.config.mutation.mode == "diff" else ""
+        return Trial(checks=[Check("mutation", "skipped", f"no {changed}function to mutate")])
+    if obstacle := _obstacle([check for check in results.checks if check.engine == "tests"]):
+        return Trial(checks=[obstacle])
+    return _builtin(subject, results, rows, stop, progress)
 
 
 def record_trial(trial: Trial, subject: Subject, results: Results) -> None:
     results.mutation, checks, results.rows = tally(trial, subject, results.rows, results.parsed)
     results.checks += checks
     results.runs += trial.runs
+
+
+def _obstacle(suites: Sequence[Check]) -> Check | None:
+    """Tests that fail anyway would seem to kill every mutant."""
+    for suite in suites:
+        if suite.state == "blocked":
+            return Check("mutation", "blocked", suite.reason)
+        if suite.findings:
+            reason = "the tests fail before any mutation" if suite.state == "ran" else "the tests could not run"
+            return unavailable("mutation", reason, "Make the tests pass first.", broken=True)
+    if not any(suite.state == "ran" for suite in suites):
+        return Check("mutation", "skipped", f"no test ran: {suites[0].reason}")
+    return None
+
+
+def _builtin(subject: Subject, results: Results, rows: Sequence[Scored], stop: Stop, progress: Progress) -> Trial:
+    """The cap comes before the split into shards, so that together they try what a single run would."""
+    settings, (index, count) = subject.config.mutation, subject.shard
+    measured = any(check.engine == "coverage" and check.state == "ran" for check in results.checks)
+    planned = plan_mutants(subject, rows, measured)
+    chosen = planned[: settings.max_mutants][index - 1 :: count]
+    trial = Trial([one.ended("left") for one in planned[index - 1 :: count][len(chosen) :]])
+    with stop.child(settings.budget_seconds) as budget:
+        for pack in subject.packs:
+            if own := [one for one in chosen if _tester(one, subject, results) is pack]:
+                part = run_builtin(subject, pack, own, budget, progress)
+                trial.mutants += part.mutants
+                trial.checks += part.checks
+    was_tried = any(mutant.status != "left" for mutant in trial.mutants)
+    return trial if was_tried or not trial.checks else Trial(checks=trial.checks)
+
+
+def _tester(planned: Planned, subject: Subject, results: Results) -> Pack:
+    """A shell line runs as the first pack's tests."""
+    if subject.config.commands.test is not None:
+        return subject.packs[0]
+    language = results.parsed[planned.file].language
+    return next((pack for pack in subject.packs if language in pack.languages), subject.packs[0])

@@ -35,12 +35,14 @@ Outcomes = dict[str, Outcome]
 
 
 @contextmanager
-def open_tools(subject: Subject, stop: Stop) -> Iterator["Tools"]:
+def open_tools(subject: Subject, stop: Stop, *, fail_fast: bool = False) -> Iterator["Tools"]:
     with private_folder() as scratch:
         host = HostRunner(subject.workspace.root, scratch, stop, _project_environment())
         kept = KeptFolders(Store(subject.workspace.root), scratch)
         with closing(kept), closing(host), closing(Standby(partial(_container, subject, scratch, stop))) as standby:
-            yield Tools(subject, host, standby if subject.config.container.enabled else None, scratch, kept, stop)
+            yield Tools(
+                subject, host, standby if subject.config.container.enabled else None, scratch, kept, stop, fail_fast
+            )
 
 
 def _project_environment() -> dict[str, str]:
@@ -60,13 +62,21 @@ def _container(subject: Subject, scratch: Path, stop: Stop) -> AbstractContextMa
 
 class Tools:
     def __init__(
-        self, subject: Subject, host: Runner, standby: Standby | None, scratch: Path, kept: KeptFolders, stop: Stop
+        self,
+        subject: Subject,
+        host: HostRunner,
+        standby: Standby | None,
+        scratch: Path,
+        kept: KeptFolders,
+        stop: Stop,
+        fail_fast: bool,
     ) -> None:
         self._subject = subject
         self._kept = kept
         self.host = host
         self._standby = standby
-        self._scratch = scratch
+        self.scratch = scratch
+        self._fail_fast = fail_fast
         self._stop = stop
 
     def run(self, scored: Sequence[str], progress: Progress) -> list[Outcomes]:
@@ -124,11 +134,12 @@ class Tools:
             sources=sources,
             tests=inventory.paths(Role.TEST, pack.languages),
             scored=sorted(set(sources).intersection(scored)),
-            out=Path(tempfile.mkdtemp(dir=self._scratch)),
+            out=Path(tempfile.mkdtemp(dir=self.scratch)),
             env=runner.env,
             ask=runner.ask,
             which=runner.which,
             remember=store.remember,
             recall=store.load,
+            fail_fast=self._fail_fast,
             kept_folder=lambda name, key: self._kept.folder(f"{name}-{runner.name}", key),
         )

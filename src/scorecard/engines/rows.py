@@ -38,7 +38,7 @@ def select(parsed: Sequence[FileFacts], subject: Subject, left_out: LeftOut) -> 
     files = list(left_out.pick_files(parsed))
     candidates = [Candidate(facts.path, *entry) for facts in files for entry in enumerate(facts.functions)]
     if subject.scope.changes:
-        candidates = _changed(candidates, subject.scope.changes)
+        candidates = changed_rows(candidates, subject.scope.changes)
     namespace = cache(lambda file: declared_namespace(subject.workspace.root / file))
     return Selection(files, [row for row in candidates if _is_wanted(row, subject.config.scope, namespace, left_out)])
 
@@ -71,7 +71,7 @@ def is_ignored(spellings: Sequence[str], scope: config.Scope) -> bool:
     return any(fnmatchcase(symbol, pattern) for symbol in spellings for pattern in patterns)
 
 
-def _changed(candidates: Sequence[Candidate], changes: Changes) -> list[Candidate]:
+def changed_rows(candidates: Sequence[Candidate], changes: Changes) -> list[Candidate]:
     """Rows are compared by their text, not by the diff's lines, so that a moved row is not a change."""
     present = {row.file for row in candidates}  # scripts among them have no telling extension
     touched = [c for c in changes.files if c.edited and (c.path in present or language_of(c.old_path or ""))]

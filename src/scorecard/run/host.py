@@ -36,6 +36,11 @@ class HostRunner(Runner):
             self._watchdog.communicate()
             self._kill_strays()
 
+    def groups(self) -> set[int]:
+        """The process groups, and sessions, of the commands that are running."""
+        with self._lock:
+            return set(self._groups)
+
     def which(self, program: str) -> str | None:
         return shutil.which(program, path=self.env.get("PATH"))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from scorecard.store import FOLDER
 from scorecard.workspace.files import Workspace
 from scorecard.workspace.git import Git, split_names
-from scorecard.workspace.scratch import DEPENDENCY_FOLDERS, borrow_history, private_folder
+from scorecard.workspace.scratch import DEPENDENCY_FOLDERS, borrow_history, git_top, private_folder
 
 _NEVER = frozenset({".git", ".hg", ".svn", FOLDER, "__pycache__", ".tox", ".nox", ".gradle"})
 _BUILD_FOLDERS = frozenset({"target", "obj"})
@@ -23,8 +23,7 @@ _MOST_IGNORED_BYTES = 100 * 2**20
 def replica(workspace: Workspace) -> Iterator[Workspace]:
     """The whole repository is copied, since a project may use its neighbours."""
     git = workspace.git
-    top = git and Path(os.fsdecode(git.run("rev-parse", "--show-toplevel")).removesuffix("\n"))
-    top = top or workspace.root
+    top = git_top(git) if git else workspace.root
     with private_folder() as scratch:
         copy = scratch / (top.name or "root")
         if git:

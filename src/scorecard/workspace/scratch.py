@@ -9,7 +9,7 @@ from pathlib import Path
 
 from scorecard.workspace.git import Git, split_names
 
-_DEPENDENCY_FOLDERS = frozenset({"node_modules", ".venv", "venv", "vendor", ".bundle", ".dart_tool", "Pods"})
+DEPENDENCY_FOLDERS = frozenset({"node_modules", ".venv", "venv", "vendor", ".bundle", ".dart_tool", "Pods"})
 
 
 @contextmanager
@@ -21,15 +21,10 @@ def private_folder() -> Iterator[Path]:
 @contextmanager
 def checkout(git: Git, commit: str) -> Iterator[Path]:
     """`git.folder` as of `commit`, in a repository of its own that reads the original's objects."""
-    places = git.run("rev-parse", "--show-toplevel", "--git-common-dir", "--show-prefix", "--show-object-format")
-    top, git_folder, prefix, hash_name = os.fsdecode(places).split("\n")[:4]
-    original, objects = Path(top), git.folder / git_folder / "objects"
+    original, prefix = git_top(git), git.ask("rev-parse", "--show-prefix") or ""
     with private_folder() as scratch:
         copy = scratch / original.name
-        Git(scratch).run("init", "--quiet", "--template=", f"--object-format={hash_name}", str(copy))
-        (copy / ".git/objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
-        if (shallow := objects.with_name("shallow")).exists():
-            shutil.copy(shallow, copy / ".git")
+        borrow_history(git, copy)
         Git(copy).run("-c", f"core.hooksPath={os.devnull}", "checkout", "--quiet", "--detach", commit)
         borrowed = borrow_dependencies(Git(original), copy)
         (copy / ".git/info").mkdir(exist_ok=True)
@@ -37,11 +32,27 @@ def checkout(git: Git, commit: str) -> Iterator[Path]:
         yield copy / prefix
 
 
+def git_top(git: Git) -> Path:
+    return Path(os.fsdecode(git.run("rev-parse", "--show-toplevel")).removesuffix("\n"))
+
+
+def borrow_history(git: Git, copy: Path) -> None:
+    """Makes `copy` an empty repository that reads the original's objects."""
+    git_folder, hash_name = os.fsdecode(git.run("rev-parse", "--git-common-dir", "--show-object-format")).split("\n")[
+        :2
+    ]
+    objects = git.folder / git_folder / "objects"
+    Git(copy.parent).run("init", "--quiet", "--template=", f"--object-format={hash_name}", str(copy))
+    (copy / ".git/objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
+    if (shallow := objects.with_name("shallow")).exists():
+        shutil.copy(shallow, copy / ".git")
+
+
 def borrow_dependencies(git: Git, copy: Path) -> list[str]:
     """Links the original's installed packages and checked-out submodules into `copy`, and names them."""
     untracked = split_names(git.run("ls-files", "-z", "--others", "--directory"))
     staged = split_names(git.run("ls-files", "-z", "--stage"))
-    installed = [name.rstrip("/") for name in untracked if Path(name).name in _DEPENDENCY_FOLDERS]
+    installed = [name.rstrip("/") for name in untracked if Path(name).name in DEPENDENCY_FOLDERS]
     submodules = [entry.partition("\t")[2] for entry in staged if entry.startswith("160000")]
     for name in installed + submodules:
         _link_entries(git.folder / name, copy / name)

@@ -13,7 +13,8 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any, NamedTuple
 
 import pytest
-from sc_trace import Tracer
+
+from .trace import Tracer
 
 SLOWDOWN = 3
 SPARE_CPU_SECONDS = 0.5
@@ -105,8 +106,7 @@ class Forks:
             limit_files()
             before()
             for position, test in enumerate(tests):
-                following = self.session.items[tests[position + 1]] if position + 1 < len(tests) else None
-                ran = self.run_test(test, following, position >= traced_from)
+                ran = self.run_test(test, tests[position + 1 : position + 2], position >= traced_from)
                 message = pickle.dumps(tuple(ran))
                 os.write(pipe, len(message).to_bytes(4, "big") + message)
                 if ran.failed:
@@ -116,7 +116,7 @@ class Forks:
         finally:
             os._exit(0)
 
-    def run_test(self, test: int, following: Any, traced: bool) -> Ran:
+    def run_test(self, test: int, following: list[int], traced: bool) -> Ran:
         item, started = self.session.items[test], time.monotonic()
         item._repr_failure_py = lambda *args, **kwargs: ""  # Describing a failure takes longer than most tests.
         if self.seconds:
@@ -124,11 +124,20 @@ class Forks:
         if traced:
             self.shared_lines, self.shared_seconds = frozenset(), 0
             self.tracer.start()
-        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        # A test that is to run again must be torn down first.
+        after = None if following in ([], [test]) else self.session.items[following[0]]
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=after)
         if not traced:
             return Ran(self.failed)
         self.tracer.stop()
-        return Ran(self.failed, time.monotonic() - started, self.tracer.seen(), self.tracer.blind, self.shared_lines, self.shared_seconds)
+        return Ran(
+            self.failed,
+            time.monotonic() - started,
+            self.tracer.seen(),
+            self.tracer.blind,
+            self.shared_lines,
+            self.shared_seconds,
+        )
 
 
 def limit_files() -> None:

@@ -12,14 +12,16 @@ import sys
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Generator
+from pathlib import Path
 from typing import Any
 
 import pytest
-from sc_forks import Ending, Forks
-from sc_swap import load_modules
-from sc_trace import Tracer
 
-STAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+from .forks import Ending, Forks
+from .swap import load_modules
+from .trace import Tracer
+
+STAGE = str(Path(__file__).parents[2])
 with open(os.path.join(STAGE, "files.json"), "rb") as listing:
     PATHS = {file: os.path.realpath(file) for file in json.load(listing)}
 TRACER = Tracer(list(PATHS.values()))

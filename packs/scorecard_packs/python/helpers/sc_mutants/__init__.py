@@ -1,0 +1,1 @@
+"""The fast path of mutation testing: a pytest plugin that judges mutants in forked processes."""
