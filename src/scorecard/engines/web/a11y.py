@@ -16,7 +16,7 @@ _POSITIVE = re.compile(r"\+?0*[1-9]\d*")
 def _heading_order(document: Document) -> Problems:
     previous: Element | None = None
     for element in document.elements:
-        if element.tag == OPAQUE and not any(outer.tag in _LEVELS for outer in document.ancestors(element)):
+        if element.tag == OPAQUE and not document.is_within(element, *_LEVELS):
             previous = None  # It may hold the level in between.
         elif (level := _level(element)) and document.is_judged(element):
             if previous and previous.branch == element.branch and level > _level(previous) + 1:
@@ -38,7 +38,7 @@ def _html_lang(document: Document) -> Problems:
 
 
 def _document_title(document: Document) -> Problems:
-    titles = [t for t in document.tagged("title") if not any(outer.tag == "svg" for outer in document.ancestors(t))]
+    titles = [t for t in document.tagged("title") if not document.is_within(t, "svg")]
     if titles and not any(names.has_name(document, title) for title in titles):
         yield titles[0], "The page's <title> is empty"
     elif not titles and document.is_page and not (document.has_computed_head or document.redirects):
@@ -52,7 +52,7 @@ def _duplicate_id(document: Document) -> Problems:
         if name and element.tag != OPAQUE and element.line:
             earlier = first.setdefault((element.branch, name), element)
             # Drawing tools repeat ids inside each icon that they export, to no one's harm.
-            if earlier is not element and not any(outer.tag == "svg" for outer in document.ancestors(element)):
+            if earlier is not element and not document.is_within(element, "svg"):
                 yield element, f'The id "{name}" is already used on line {earlier.line}'
 
 

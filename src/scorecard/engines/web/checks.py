@@ -1,7 +1,7 @@
 """Runs the three engines over each file's markup."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from scorecard.engines.subject import Facts, Subject
 from scorecard.engines.web.a11y import a11y_findings
@@ -13,6 +13,7 @@ from scorecard.markup import OPAQUE
 from scorecard.model import Check, Finding
 from scorecard.rules import A11Y_CRITERIA, finding
 
+_NOT_FOR_FRAMES = ("html.viewport", "a11y.document-title", "a11y.landmark")
 _IDLE = {
     "html": "no whole HTML page to check",
     "links": "no static HTML page to check",
@@ -26,11 +27,11 @@ def run(subject: Subject, facts: Facts) -> list[Check]:
     found: dict[str, list[Finding]] = defaultdict(list)
     for document in _documents(subject, facts, bundlers):
         if document.is_page:
-            found["html"] += _html_findings(document, site)
+            found["html"] += _applicable(_html_findings(document), site)
         if _has_address(document, subject) and not bundlers.builds(document.path):
             links.add(document)
         if rules:
-            found["a11y"] += a11y_findings(document, rules)
+            found["a11y"] += _applicable(a11y_findings(document, rules), site)
     if links.pages:
         found["links"] += links.findings()
     return _checks(found, _IDLE if rules else _IDLE | {"a11y": "every rule is in a11y.disable"})
@@ -38,6 +39,10 @@ def run(subject: Subject, facts: Facts) -> list[Check]:
 
 def _checks(found: Mapping[str, list[Finding]], idle: Mapping[str, str]) -> list[Check]:
     return [Check(n, findings=tuple(found[n])) if n in found else Check(n, "skipped", why) for n, why in idle.items()]
+
+
+def _applicable(findings: Iterable[Finding], site: Site) -> list[Finding]:
+    return [found for found in findings if not (found.rule in _NOT_FOR_FRAMES and site.is_framed(found.file or ""))]
 
 
 def _documents(subject: Subject, facts: Facts, bundlers: Bundlers) -> Iterator[Document]:
@@ -62,10 +67,10 @@ def _has_address(document: Document, subject: Subject) -> bool:
     return document.markup.served and (is_site(subject) or not document.tagged(OPAQUE))
 
 
-def _html_findings(page: Document, site: Site) -> Iterator[Finding]:
+def _html_findings(page: Document) -> Iterator[Finding]:
     for fault in page.markup.faults:
         yield finding(f"html.{fault.rule}", fault.message, file=page.path, line=fault.line, end_line=fault.end_line)
-    if page.markup.served and _lacks_viewport(page) and not site.is_framed(page.path):
+    if page.markup.served and _lacks_viewport(page):
         # The span covers the head, so that a diff which removes the tag keeps the finding.
         start, end = (next((element.line for element in page.tagged(tag)), 0) for tag in ("head", "body"))
         message = "The page has no viewport, so phones show it zoomed out"

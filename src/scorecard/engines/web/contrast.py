@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from scorecard.engines.web.document import Document, Problems, word
 from scorecard.markup import OPAQUE, Element
@@ -19,17 +19,21 @@ _OWN_COLOURS = ("a", "button", "mark", "option", "select", "dialog", OPAQUE)
 def contrast(document: Document) -> Problems:
     if not any("color" in element.style for element in document.elements):
         return
-    # Any other sheet may restyle the elements in between, so nothing can be said to be inherited.
-    inherits = document.is_page and not any("stylesheet" in word(link, "rel") for link in document.tagged("link"))
     seen = set()
-    for element in document.elements:
-        if not element.has_text or "disabled" in element.attributes:
-            continue
-        chain = _inheritance(document, element) if inherits else [element]
+    for element, chain in _texts(document):
         colours, needed = _colours(chain), _LARGE if _may_be_large(chain) else _NORMAL
         if colours and colours not in seen and (ratio := _ratio(*colours)) < needed and document.is_judged(element):
             seen.add(colours)
             yield element, f"The text's contrast is {math.floor(ratio * 100) / 100:g}:1, and needs {needed:g}:1"
+
+
+def _texts(document: Document) -> Iterator[tuple[Element, list[Element]]]:
+    """Each element that has text, with those that its style is known to come from."""
+    # Any other sheet may restyle the elements in between, so nothing can be said to be inherited.
+    inherits = document.is_page and not any("stylesheet" in word(link, "rel") for link in document.tagged("link"))
+    for element in document.elements:
+        if element.has_text and "disabled" not in element.attributes:
+            yield element, _inheritance(document, element) if inherits else [element]
 
 
 def _inheritance(document: Document, element: Element) -> list[Element]:
@@ -44,13 +48,17 @@ def _inheritance(document: Document, element: Element) -> list[Element]:
 
 def _colours(chain: Sequence[Element]) -> tuple[Colour, Colour] | None:
     text = next((outer.style["color"] for outer in chain if "color" in outer.style), None)
-    behind = next(
-        (found for outer in chain if (found := [outer.style[n] for n in _BACKGROUNDS if n in outer.style])), []
-    )
-    if len(behind) != 1 or any("text-shadow" in outer.style for outer in chain):
+    if any("text-shadow" in outer.style for outer in chain):
         return None
-    front, back = _opaque_colour(text), _opaque_colour(behind[0])
+    front, back = _opaque_colour(text), _opaque_colour(_background(chain))
     return (front, back) if front and back else None
+
+
+def _background(chain: Sequence[Element]) -> str | None:
+    for outer in chain:
+        if layers := [outer.style[name] for name in _BACKGROUNDS if name in outer.style]:
+            return layers[0] if len(layers) == 1 else None
+    return None
 
 
 def _opaque_colour(value: str | None) -> Colour | None:

@@ -10,6 +10,7 @@ from scorecard.markup import OPAQUE, Element, Markup
 Problems = Iterator[tuple[Element, str]]
 """What a rule yields: an element, and what is wrong with it."""
 
+_UNSEEN = ("title", "noscript")
 _HIDING_CLASS = re.compile(r"(^|\s)(hidden|d-none|is-hidden)(\s|$)")
 _SHOWING_CLASS = re.compile(r"(:|\bd-\w+-)(block|flex|inline|grid)")
 
@@ -37,6 +38,10 @@ class Document:
     def _with_roles(self) -> list[Element]:
         return self.having("role")
 
+    @cached_property
+    def label_targets(self) -> set[str | None]:
+        return {label.attributes["for"] for label in self.tagged("label") if "for" in label.attributes}
+
     def ancestors(self, element: Element) -> Iterator[Element]:
         """Nearest first."""
         while element.parent is not None:
@@ -51,6 +56,9 @@ class Document:
                 return
             yield inner
 
+    def is_within(self, element: Element, *tags: str) -> bool:
+        return any(outer.tag in tags for outer in self.ancestors(element))
+
     def is_hidden(self, element: Element) -> bool:
         return any(map(hides, (element, *self.ancestors(element))))
 
@@ -59,7 +67,7 @@ class Document:
         if element.tag == OPAQUE or element.spread or self.is_hidden(element):
             return False
         # A script copies a page's <template> and fills it in.
-        return not (self.is_page and any(outer.tag == "template" for outer in self.ancestors(element)))
+        return not (self.is_page and self.is_within(element, "template"))
 
     @cached_property
     def is_complete(self) -> bool:
@@ -68,7 +76,7 @@ class Document:
 
     @cached_property
     def has_text(self) -> bool:
-        return any(e.has_text and e.tag != "title" and not self._in_noscript(e) for e in self.elements)
+        return any(e.has_text and e.tag not in _UNSEEN and not self.is_within(e, *_UNSEEN) for e in self.elements)
 
     @cached_property
     def has_computed_head(self) -> bool:
@@ -80,9 +88,6 @@ class Document:
     def redirects(self) -> bool:
         metas = self.tagged("meta")
         return any(word(m, "http-equiv") == "refresh" and "url" in word(m, "content") for m in metas)
-
-    def _in_noscript(self, element: Element) -> bool:
-        return any(outer.tag == "noscript" for outer in (element, *self.ancestors(element)))
 
 
 def word(element: Element, attribute: str) -> str:

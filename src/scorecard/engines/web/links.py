@@ -94,10 +94,7 @@ def _links(element: Element) -> Iterator[str]:
     given = element.attributes
     if not given or element.tag in ("base", OPAQUE):
         return
-    values = [given[name] for name in _ADDRESSES if name in given]
-    if "srcset" in given:
-        values += _CANDIDATE.findall(given["srcset"] or "")
-    for value in values:
+    for value in (*map(given.get, _ADDRESSES), *_CANDIDATE.findall(given.get("srcset") or "")):
         if (link := (value or "").strip()) and not _EXTERNAL.match(link):
             yield link
 

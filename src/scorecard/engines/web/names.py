@@ -45,21 +45,20 @@ def _other_images(document: Document) -> list[Element]:
 
 
 def label(document: Document) -> Problems:
-    targets = {element.attributes.get("for", "") for element in document.tagged("label")}
     for field in document.tagged("input", "select", "textarea"):
         if field.attributes.get("type", "") is None or word(field, "type") in _NOT_FIELDS:
             continue
-        labelled = may_have(field, *_NAMING) or _is_target(document, field, targets) or _is_wrapped(document, field)
+        labelled = may_have(field, *_NAMING) or _is_target(document, field) or _is_wrapped(document, field)
         if not labelled and document.is_judged(field):
             only = ", only a placeholder" if may_have(field, "placeholder") else ""
             yield field, f"<{field.tag}> has no label{only}"
 
 
-def _is_target(document: Document, field: Element, targets: set[str | None]) -> bool:
+def _is_target(document: Document, field: Element) -> bool:
     if not may_have(field, "id"):
         return False
     # The label of a field in a component or a partial may be in another file.
-    return field.attributes["id"] in targets or None in targets or not document.is_complete
+    return not document.label_targets.isdisjoint((field.attributes["id"], None)) or not document.is_complete
 
 
 def _is_wrapped(document: Document, field: Element) -> bool:
@@ -70,7 +69,7 @@ def _is_wrapped(document: Document, field: Element) -> bool:
 
 def name(document: Document) -> Problems:
     for control in _controls(document):
-        if not has_name(document, control) and document.is_judged(control) and not _is_lent(document, control):
+        if not has_name(document, control) and document.is_judged(control) and not _is_named_outside(document, control):
             yield control, f"<{control.tag}> has no text or label to name it"
     for frame in document.tagged("iframe"):
         if not may_have(frame, *_NAMING) and not _is_decoration(frame) and document.is_judged(frame):
@@ -79,16 +78,16 @@ def name(document: Document) -> Problems:
 
 def _controls(document: Document) -> list[Element]:
     inputs = (field for field in document.tagged("input") if word(field, "type") == "button")
-    labelled = {element.attributes.get("for") for element in document.tagged("label")} - {None}
-    controls = [
+    return [
         *document.tagged("button"),
         *(link for link in document.tagged("a") if "href" in link.attributes),
         *(button for button in inputs if not may_have(button, "value")),
         *(control for control in document.with_role("button", "link") if control.tag != "input"),
     ]
-    return [control for control in controls if control.attributes.get("id") not in labelled]
 
 
-def _is_lent(document: Document, control: Element) -> bool:
-    """A component may name its direct child, as tooltips do, or fill it, as translation does."""
-    return any(outer.tag in (OPAQUE, "label") for outer in list(document.ancestors(control))[:1])
+def _is_named_outside(document: Document, control: Element) -> bool:
+    """By a label; or a component may name its direct child, as tooltips do, or fill it, as translation does."""
+    parent = next(document.ancestors(control), control)
+    labelled = may_have(control, "id") and control.attributes["id"] in document.label_targets
+    return labelled or parent.tag in (OPAQUE, "label")

@@ -17,7 +17,7 @@ _PAGES = (".html", ".htm", ".md", ".markdown", ".php")
 _SOURCES = {".html": (".md", ".markdown"), ".css": (".scss", ".sass", ".less"), ".js": (".ts", ".coffee")}
 _ROUTERS = ("_config.yml", "_redirects", ".htaccess", "netlify.toml", "vercel.json", "firebase.json")
 _FRAME = re.compile(r"""<i?frame\s[^>]*?src\s*=\s*["']?([^"'\s>#]+)""", re.IGNORECASE)
-_SUPPLIED = re.compile(r"(^|/)(node_modules|bower_components|cdn-cgi|_vercel|\.netlify|socket\.io)/")
+_SUPPLIED = re.compile(r"(^|/)(node_modules|bower_components|cdn-cgi|_vercel|\.netlify|socket\.io)/|^(build|dist)/")
 
 
 def join(address: str, link: str) -> str:
@@ -32,6 +32,18 @@ def join(address: str, link: str) -> str:
 
 def is_route(path: str) -> bool:
     return not posixpath.splitext(path)[1]
+
+
+def _spellings(path: str) -> list[str]:
+    """The files that may answer for a path, best first."""
+    stem, extension = posixpath.splitext(path)
+    return [
+        path,
+        *(posixpath.join(path, f"index{kind}") for kind in _PAGES),
+        posixpath.join(path, "README.md"),
+        *(path.rstrip("/") + kind for kind in _PAGES),
+        *(stem + kind for kind in _SOURCES.get(extension, ())),
+    ]
 
 
 class Site:
@@ -77,15 +89,7 @@ class Site:
 
     def _find_served(self, path: str) -> str | None:
         path = unicodedata.normalize("NFC", path)
-        stem, extension = posixpath.splitext(path)
-        names = [
-            path,
-            *(posixpath.join(path, f"index{kind}") for kind in _PAGES),
-            posixpath.join(path, "README.md"),
-            *(path.rstrip("/") + kind for kind in _PAGES),
-            *(stem + kind for kind in _SOURCES.get(extension, ())),
-        ]
-        if file := next((self._files[name] for name in names if name in self._files), None):
+        if file := next((self._files[name] for name in _spellings(path) if name in self._files), None):
             return file
         behind_a_link = any(f"{path}/".startswith(f"{name}/") for name in self._workspace.unfollowed)
         return UNKNOWN if behind_a_link or path.startswith("../") or _SUPPLIED.search(path) else None

@@ -108,10 +108,8 @@ class _Reader:
             self._elements.append(Element(OPAQUE, 0, parent, 0))
 
     def _element(self, node: turbohtml.Element, parent: int | None, branch: int) -> tuple[int, int]:
-        tag, index = node.tag.removeprefix("native-"), len(self._elements)
-        opaque = "-" in tag or ":" in tag or tag in _PLACEHOLDERS or is_computed(tag)
-        opaque |= "th:replace" in node.attrs
-        element = Element(OPAQUE if opaque else tag, node.source_line or 0, parent, 0)
+        tag, index = _tag(node), len(self._elements)
+        element = Element(tag, node.source_line or 0, parent, 0)
         computed, conditional = _read_attributes(node, element)
         if conditional or tag in ("template", "noscript") or (parent is not None and not self._elements[parent].tag):
             branch = next(self._branches)
@@ -123,6 +121,11 @@ class _Reader:
         if computed:
             self._elements.append(Element(OPAQUE, 0, index, 0))
         return index, branch
+
+
+def _tag(node: turbohtml.Element) -> str:
+    tag = node.tag.removeprefix("native-")
+    return tag if tag.isalnum() and tag not in _PLACEHOLDERS and "th:replace" not in node.attrs else OPAQUE
 
 
 def _read_attributes(node: turbohtml.Element, element: Element) -> tuple[bool, bool]:
