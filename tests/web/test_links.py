@@ -41,7 +41,9 @@ def test_fragments(tree):
 def test_what_a_build_or_a_router_supplies_is_not_missing(tree):
     tree.commit({".gitignore": "out/\n"})
     router = "<script>history.pushState({}, '', path)</script>"
-    assert missing(tree, {"index.html": linking("out/app.js", "dist/app.js", "route", "gone.js", head=router)}) == ["gone.js"]
+    assert missing(tree, {"index.html": linking("out/app.js", "dist/app.js", "route", "gone.js", head=router)}) == [
+        "gone.js"
+    ]
 
 
 def test_an_application_has_routes_of_its_own(tree):
