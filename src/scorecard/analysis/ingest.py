@@ -1,0 +1,65 @@
+"""Stores an outside scanner's findings, for later scorecards."""
+
+import os
+from pathlib import Path
+
+from filelock import FileLock
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scorecard.engines import secrets
+from scorecard.engines.ingest import STORED, distinct, placed_findings, still_true, to_store
+from scorecard.errors import ScorecardError, unknown
+from scorecard.formats.scanners import READERS, read_alerts
+from scorecard.store import Store
+from scorecard.workspace.files import open_workspace
+from scorecard.workspace.report_paths import PathMatcher
+from scorecard.workspace.scratch import private_folder
+
+_OTHER_NAMES = {"dart-analyze": "dart", "dart-analyzer": "dart"}
+
+
+class Ingested(Struct, frozen=True):
+    added: int
+    duplicates: int
+    malformed: int
+    unplaced: int
+    """They name no file of the project, so nothing could ever clear them."""
+    stored: int
+    """All that later scorecards will show, from this file and earlier ones."""
+
+
+def ingest_file(folder: Path, report: Path, *, scanner: str | None = None, tool: str | None = None) -> Ingested:
+    """`scanner` names the format, and `tool` replaces the name that the report gives itself."""
+    if not report.exists():
+        raise ScorecardError(f"there is no file {report}. Check the path.")
+    workspace, store = open_workspace(folder), Store(folder)
+    entries = read_alerts(report, scanner and _format_named(scanner))
+    alerts = [replace(alert, tool=tool or alert.tool) for alert in entries if alert]
+    placed = list(placed_findings(alerts, PathMatcher(workspace.root, workspace.files)))
+    masker = secrets.Masker(secrets.scan(workspace.root, workspace.files).values, os.environ)
+    with FileLock(store.path_to_write(f"{STORED}.lock")):
+        earlier = still_true(folder, workspace.root)
+        findings = distinct([*earlier, *masker.deep([replace(f, rule=masker.text(f.rule)) for f in placed])])
+        store.save(STORED, to_store(findings, workspace.root))
+    added = len(findings) - len(earlier)
+    return Ingested(added, len(placed) - added, len(entries) - len(alerts), len(alerts) - len(placed), len(findings))
+
+
+def ingest(folder: Path, data: bytes, *, scanner: str | None = None, tool: str | None = None) -> Ingested:
+    """For a report that is not on disk."""
+    with private_folder() as scratch:
+        (scratch / "report").write_bytes(data)
+        return ingest_file(folder, scratch / "report", scanner=scanner, tool=tool)
+
+
+def forget_ingested(folder: Path) -> None:
+    (Store(folder).folder / STORED).unlink(missing_ok=True)
+
+
+def _format_named(scanner: str) -> str:
+    name = scanner.strip().lower().replace("_", "-").replace(" ", "-")
+    name = _OTHER_NAMES.get(name, name)
+    if name not in READERS:
+        raise ScorecardError(unknown("scanner", scanner, READERS))
+    return name
