@@ -6,11 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-import msgspec
-from msgspec import Struct
-
-from scorecard.errors import ReportError
 from scorecard.formats.records import Diagnostic
+from scorecard.formats.scanners import read_all_alerts
 from scorecard_packs.node.shell import Call
 
 LINTERS = {
@@ -24,18 +21,6 @@ _STYLISH = re.compile(
 _STANDARD = re.compile(r"\s+(?P<file>\S.*?):(?P<line>\d+):\d+: (?P<message>.*) \((?P<code>[\w@/-]+)\)")
 _UNFORMATTED = re.compile(r"\[warn\] (?P<file>\S.*\.\w+)")
 _TSC = re.compile(r"(?:(?P<file>\S.*?)\((?P<line>\d+),\d+\): )?error (?P<code>TS\d+): (?P<message>.*)")
-
-
-class _Message(Struct, rename="camel"):
-    message: str
-    severity: int
-    rule_id: str | None = None
-    line: int | None = None
-
-
-class _LintedFile(Struct, rename="camel"):
-    file_path: str
-    messages: list[_Message]
 
 
 def checks_only(call: Call) -> bool:
@@ -61,16 +46,7 @@ def read_only(call: Call, report: Path) -> Call:
 
 
 def read_eslint(report: Path, warnings: bool) -> list[Diagnostic]:
-    try:
-        files = msgspec.json.decode(report.read_bytes(), type=list[_LintedFile])
-    except msgspec.DecodeError as error:
-        raise ReportError(f"ESLint's report cannot be read: {error}") from error
-    return [
-        Diagnostic(found.message, file.file_path, found.line or None, found.rule_id)
-        for file in files
-        for found in file.messages
-        if found.severity == 2 or warnings
-    ]
+    return [alert for alert in read_all_alerts(report, "eslint") if warnings or alert.severity == "error"]
 
 
 def read_printed(lines: Iterable[str], warnings: bool) -> Iterator[Diagnostic]:

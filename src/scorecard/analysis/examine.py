@@ -8,13 +8,13 @@ from scorecard.analysis import risk
 from scorecard.analysis.assemble import Results
 from scorecard.analysis.static import StaticRun
 from scorecard.analysis.tools import Outcomes, open_tools
-from scorecard.engines import secrets
+from scorecard.engines import ingest, secrets
 from scorecard.engines.crap import crap_check
 from scorecard.engines.ratchet import with_allowances
 from scorecard.engines.rows import Selection, select, syntax_check
 from scorecard.engines.stages import count_tests, stage_check, without_echoes
 from scorecard.engines.subject import Subject
-from scorecard.model import Check
+from scorecard.model import Check, Finding
 from scorecard.progress import Progress
 from scorecard.rules import turned_off
 from scorecard.run.stop import Stop
@@ -29,6 +29,7 @@ class Shared:
     scan: Callable[[], secrets.Scan]
     coverage: risk.Measured | None
     integrity: Callable[[Subject], Check]
+    ingested: Sequence[Finding]
 
 
 def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) -> Results:
@@ -49,6 +50,7 @@ def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) ->
             stop.fire("interrupted")  # or an error or Ctrl-C here would wait for the tools
             raise
     _record_tools(subject, outcomes, results)
+    results.checks.append(ingest.check(shared.ingested, results.checks))
     measured = supplied or risk.measured_by([stages["tests"] for stages in outcomes], config.runs("coverage"))
     results.rows, coverage_checks = risk.score(subject, selection, measured)
     results.checks += coverage_checks

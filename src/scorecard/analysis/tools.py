@@ -2,14 +2,14 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
 from scorecard.engines.subject import Subject
 from scorecard.errors import ReportError
-from scorecard.pack import Missing, Nothing, Pack, Plan, Project
+from scorecard.pack import Folder, Missing, Nothing, Pack, Plan, Project
 from scorecard.progress import Progress
 from scorecard.run.container import open_container
 from scorecard.run.custom import custom_plan, fresh_reports
@@ -17,6 +17,7 @@ from scorecard.run.host import HostRunner
 from scorecard.run.kept import KeptFolders
 from scorecard.run.placement import Placed, Standby, place
 from scorecard.run.runner import Runner
+from scorecard.run.scanners import configured_scanners
 from scorecard.run.stages import run_stages
 from scorecard.run.step import Outcome
 from scorecard.run.stop import Stop
@@ -121,8 +122,14 @@ class Tools:
 
     def _run_pack(self, pack: Pack, scored: Sequence[str], progress: Progress) -> Outcomes:
         placers = {engine: partial(self.place, pack, engine, scored) for engine in COMMAND_KEYS}
+        if pack is self._subject.packs[0] and self._subject.config.runs("lint"):
+            scanners = configured_scanners(Folder(self._subject.workspace.root, self._subject.inventory.own_files))
+            placers |= {name: partial(self._place_scanner, pack, planner) for name, planner in scanners.items()}
         with not_leaving(self._subject.workspace, pack.leaves):
             return run_stages(placers, self._stop, progress)
+
+    def _place_scanner(self, pack: Pack, planner: Callable[[Project], Plan]) -> Placed:
+        return place(lambda runner: planner(self.project(pack, [], runner)), self.host, None, lambda: False)
 
     def project(self, pack: Pack, scored: Sequence[str], runner: Runner) -> Project:
         inventory = self._subject.inventory

@@ -14,7 +14,7 @@ from scorecard.analysis.supplied import read_supplied
 from scorecard.baseline import FILE_NAME, Baseline, load_baseline
 from scorecard.config import Config
 from scorecard.discovery import Unit
-from scorecard.engines import secrets
+from scorecard.engines import ingest, secrets
 from scorecard.engines.integrity.engine import Integrity
 from scorecard.engines.ratchet import project_baseline
 from scorecard.engines.subject import Brief, Subject
@@ -57,6 +57,7 @@ class Tree:
         self._workspace = workspace
         self._progress = progress
         self._brief = _read_brief(request, workspace)
+        self._ingested = ingest.still_true(request.path, workspace.root)
         self._supplied = None
         if request.coverage:
             whole = Subject(workspace, config, Inventory(workspace, config.scope), scope, ())
@@ -84,7 +85,10 @@ class Tree:
 
     def shared(self, unit: Unit) -> Shared:
         coverage = self._supplied and _coverage_of(self._supplied, unit)
-        return Shared(lambda: self._secrets_in(unit), coverage, lambda subject: self._integrity_of(subject, unit))
+        ingested = list(_within(self._ingested, unit))
+        return Shared(
+            lambda: self._secrets_in(unit), coverage, lambda subject: self._integrity_of(subject, unit), ingested
+        )
 
     def _integrity_of(self, subject: Subject, unit: Unit) -> Check:
         if self._integrity is None:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scorecard.formats.scanners.alert import Alert
-from scorecard.model import Dimension, Finding, Span
+from scorecard.model import Check, Dimension, Finding, Span
 from scorecard.rules import EFFORT_MINUTES, disposition
 from scorecard.store import Store
 from scorecard.workspace.report_paths import PathMatcher
@@ -39,7 +39,17 @@ def placed_findings(alerts: Iterable[Alert], paths: PathMatcher) -> Iterator[Fin
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:
     """By rule and place; the last wins."""
-    return list({(f.rule, f.file, f.span and f.span.start_line): f for f in findings}.values())
+    return list({_identity(finding): finding for finding in findings}.values())
+
+
+def check(ingested: Iterable[Finding], others: Iterable[Check]) -> Check:
+    """Without what a scanner has reported again in this run."""
+    fresh = {_identity(finding) for other in others for finding in other.findings}
+    return Check(ENGINE, findings=tuple(finding for finding in ingested if _identity(finding) not in fresh))
+
+
+def _identity(finding: Finding) -> tuple[str, str | None, int | None]:
+    return finding.rule, finding.file, finding.span.start_line if finding.span else None
 
 
 def still_true(folder: Path, root: Path) -> list[Finding]:
@@ -80,4 +90,8 @@ def _finding(alert: Alert, file: str) -> Finding:
         suggested_action=f"Fix what {alert.tool} reports.",
         evidence={},
     )
-    return found if alert.effort_minutes is None else replace(found, effort_minutes=min(max(alert.effort_minutes, 0), 10**6))
+    return (
+        found
+        if alert.effort_minutes is None
+        else replace(found, effort_minutes=min(max(alert.effort_minutes, 0), 10**6))
+    )

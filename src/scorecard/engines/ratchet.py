@@ -89,6 +89,7 @@ def _entries(findings: Sequence[Finding], ran: Collection[str], old: Baseline, o
         for finding in findings
         if _is_listed_as_finding(finding) and (finding.known or not only_tighten)
     ]
+    ran = {*ran, *(finding.engine for finding in findings if _is_listed_as_finding(finding))}
     others += [entry for entry in old.findings if _engine_of(entry.rule) not in ran]
     return Baseline(_rows(findings, only_tighten) if "crap" in ran else old.functions, tuple(others))
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from scorecard.engines.ingest import placed_findings
 from scorecard.formats.records import Diagnostic, TestResult
+from scorecard.formats.scanners.alert import Alert
 from scorecard.model import Check, Finding, TestCounts
 from scorecard.pack import Missing
 from scorecard.rules import finding, unavailable
@@ -50,6 +52,9 @@ def without_echoes(lint: Check, build: Check) -> Check:
 
 
 def _findings(engine: str, outcome: Outcome, paths: PathMatcher) -> Iterator[Finding]:
+    if engine not in _LOCATED_RULE:  # an outside scanner
+        yield from placed_findings((found for found in outcome.diagnostics if isinstance(found, Alert)), paths)
+        return
     yield from (_diagnostic(engine, diagnostic, paths) for diagnostic in dict.fromkeys(outcome.diagnostics))
     yield from (_failed_test(test, paths) for test in outcome.tests if test.outcome == "failed")
     for failure in outcome.unexplained:

@@ -37,8 +37,8 @@ def read_alerts(path: Path, scanner: str | None = None) -> list[Alert | None]:
     """None stands for a malformed entry. `scanner` is a key of `READERS`, for when the format is known."""
     with open_report(path, "scanner report") as source:
         if source.head[0] not in "[{":
-            if scanner in (None, "dart") and (alerts := list(native.dart_machine(source.lines()))):
-                return alerts
+            if scanner in (None, "dart") and (problems := native.dart_problems(source.lines())):
+                return [problem.alert for problem in problems]
             raise Unreadable("it is not JSON, nor the output of `dart analyze --format=machine`")
         document = msgspec.json.decode(source.utf8())
         name = scanner or _format_of(document)

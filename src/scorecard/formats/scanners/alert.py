@@ -35,5 +35,3 @@ def each(entries: Iterable[T], read: Callable[[T], Iterable[Alert | None]]) -> A
 def alert(**fields: Any) -> Alert:
     """Checks the types, as the values come straight from JSON."""
     return msgspec.convert(fields, Alert)
-
-

@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from scorecard.formats.mutants.stryker import read_mutant
 from scorecard.formats.scanners.alert import Alert, Alerts, alert, each
+from scorecard.model import Severity
 
 Node = dict[str, Any]
 
-_SEVERITIES = {
+_SEVERITIES: dict[str, Severity] = {
     **dict.fromkeys(["CRITICAL", "HIGH", "ERROR"], "error"),
     **dict.fromkeys(["MEDIUM", "WARNING"], "warning"),
     **dict.fromkeys(["LOW", "INFO", "UNDEFINED", "EXPERIMENT", "INVENTORY"], "note"),
 }
 _FIELD = r"((?:[^\\|]|\\.)*)"
-DART_LINE = re.compile(rf"(ERROR|WARNING|INFO)\|\w+\|(\w+)\|{_FIELD}\|(\d+)\|\d+\|\d+\|(.*)")
+_DART_LINE = re.compile(rf"(ERROR|WARNING|INFO)\|(\w+)\|(\w+)\|{_FIELD}\|(\d+)\|\d+\|\d+\|(.*)")
 
 
 def eslint(files: list[Node]) -> Alerts:
@@ -75,7 +76,14 @@ def stryker(document: Node) -> Alerts:
                 change = f": {mutant.after.strip()}" if mutant.after else ""
                 message = f"No test notices this change ({mutant.description}){change}"
                 severity = "error" if mutant.status == "survived" else "warning"
-                yield alert(tool="stryker", code=mutant.description, message=message, severity=severity, file=name, line=mutant.line)
+                yield alert(
+                    tool="stryker",
+                    code=mutant.description,
+                    message=message,
+                    severity=severity,
+                    file=name,
+                    line=mutant.line,
+                )
 
     return each(document["files"], lambda name: each(document["files"][name]["mutants"], partial(read, name)))
 
@@ -109,9 +117,17 @@ def dart_json(document: Node) -> Alerts:
     return each(document["diagnostics"], read)
 
 
-def dart_machine(lines: Iterable[str]) -> Alerts:
-    """`--format=machine`. Other lines are the tool's chatter."""
-    plain = partial(re.sub, r"\\(.)", r"\1")
-    for severity, code, file, line, message in (found.groups() for found in map(DART_LINE.fullmatch, lines) if found):
-        level = _SEVERITIES[severity]
-        yield alert(tool="dart", code=code.lower(), message=plain(message), severity=level, file=plain(file), line=int(line))
+class DartProblem(NamedTuple):
+    kind: str
+    """Such as `LINT` or `COMPILE_TIME_ERROR`."""
+    alert: Alert
+
+
+def dart_problems(lines: Iterable[str]) -> list[DartProblem]:
+    """From `--format=machine`. Other lines are the tool's chatter."""
+    return [_dart_problem(*found.groups()) for found in map(_DART_LINE.fullmatch, lines) if found]
+
+
+def _dart_problem(level: str, kind: str, code: str, file: str, line: str, message: str) -> DartProblem:
+    file, message = (re.sub(r"\\([|\\])", r"\1", field) for field in (file, message))
+    return DartProblem(kind, Alert(message, file, int(line), code.lower(), tool="dart", severity=_SEVERITIES[level]))
