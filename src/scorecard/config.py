@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -21,6 +21,8 @@ Table = dict[str, Any]
 Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
 MissingPolicy = Literal["pessimistic", "optimistic", "skip"]
+Strictness = Literal["strict", "warn", "advisory"]
+STRICTEST_FIRST: tuple[Strictness, ...] = get_args(Strictness)
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -113,6 +115,10 @@ class Container(Section, frozen=True):
     env: tuple[str, ...] = ()
 
 
+class Agent(Section, frozen=True):
+    strictness: Strictness = "warn"
+
+
 class Config(Section, frozen=True):
     version: int = VERSION
     pack: str | None = None
@@ -131,6 +137,7 @@ class Config(Section, frozen=True):
     a11y: A11y = A11y()
     ratings: Ratings = Ratings()
     container: Container = Container()
+    agent: Agent = Agent()
 
     def runs(self, engine: str) -> bool:
         return self.engines.get(engine, True)
@@ -184,6 +191,13 @@ def gate_names(names: tuple[str, ...], source: str) -> tuple[str, ...]:
         if name not in GATES:
             raise ScorecardError(f"{source}: {unknown('gate', name, GATES)} Use `none` alone to enforce nothing.")
     return names
+
+
+def strictness_named(name: str, source: str) -> Strictness:
+    for strictness in STRICTEST_FIRST:
+        if name.strip().lower() == strictness:
+            return strictness
+    raise ScorecardError(f"{source}: {unknown('strictness', name, STRICTEST_FIRST)}")
 
 
 def _validated(table: Table, source: str) -> Config:

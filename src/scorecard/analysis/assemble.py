@@ -118,7 +118,7 @@ def enforced_gates(request: Request, config: Config, packs: Sequence[Pack]) -> C
         "links": config.links.enforce,
         "a11y": config.a11y.enforce,
     }
-    return listed | {gate for gate, asked in asked_for.items() if asked}
+    return listed.union(request.also_enforce, (gate for gate, asked in asked_for.items() if asked))
 
 
 def riskiest_first(rows: Sequence[Row]) -> tuple[Row, ...]:

@@ -14,11 +14,15 @@ class Request(Struct, frozen=True, kw_only=True):
     path: Path = Path()
     diff: str | None = None
     """The base to compare with; "" finds it. None is the whole tree."""
+    exact_base: bool = False
+    """`diff` is itself the commit or tree to compare with, so no merge base is looked for."""
     diff_head: str | None = None
     """A commit to analyse in place of the working tree."""
     paths: tuple[str, ...] | None = None
     fail_on: tuple[str, ...] | None = None
     """The enforced gates, whatever the settings say."""
+    also_enforce: tuple[str, ...] = ()
+    """Gates to enforce besides those in the settings."""
     budget_seconds: float = DEFAULT_BUDGET_SECONDS
     spec: Path | None = None
     intent: str | None = None

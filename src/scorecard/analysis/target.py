@@ -25,7 +25,8 @@ def open_target(request: Request, config: Config) -> Iterator[tuple[Workspace, S
     if request.paths is not None:
         raise ScorecardError("--paths and --diff each set the scope. Give one of them.")
     git = _git_for_diff(workspace)
-    base = find_base(git, request.diff or "", request.diff_head or "HEAD", os.environ)
+    named = request.diff or ""
+    base = named if request.exact_base else find_base(git, named, request.diff_head or "HEAD", os.environ)
     if request.diff_head is None:
         yield workspace, Scope(workspace, config, Changes(git, base))
         return

@@ -1,11 +1,9 @@
-"""Loads a language's table and grammar, each on first use."""
+"""A language's table, loaded on first use, and the ids of its node kinds."""
 
 from functools import cache
 from importlib import import_module
-from typing import Any
 
-from tree_sitter import Language
-
+from scorecard.syntax.bindings import load_grammar
 from scorecard.syntax.table import Table
 
 _SHARED_MODULES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
@@ -16,16 +14,6 @@ def table_for(language: str) -> Table:
     module = import_module(f"scorecard.syntax.tables.{_SHARED_MODULES.get(language, language)}")
     table: Table = getattr(module, language.upper())
     return table
-
-
-@cache
-def load_grammar(name: Any) -> Language:
-    from tree_sitter_language_pack import get_language
-
-    try:
-        return get_language(name)
-    except LookupError as error:
-        raise ImportError(f"no grammar for {name}") from error
 
 
 @cache

@@ -8,9 +8,10 @@ from tree_sitter import Node, Parser, Range
 
 from scorecard.facts import FileFacts
 from scorecard.languages import language_of, language_of_script
+from scorecard.syntax.bindings import load_grammar
 from scorecard.syntax.dialects import code_in, refine
 from scorecard.syntax.extractors import Match, Parsed, extractor
-from scorecard.syntax.grammar import kind_ids, load_grammar, table_for
+from scorecard.syntax.grammar import kind_ids, table_for
 from scorecard.syntax.machine_made import is_machine_made
 from scorecard.syntax.preprocessor import resolve
 from scorecard.syntax.rows import RowBuilder

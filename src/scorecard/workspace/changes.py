@@ -29,8 +29,12 @@ class Changes:
     def __init__(self, git: Git, base: str) -> None:
         self.base = base
         self._git = git
-        tracked = list(_parse_raw(split_names(git.run(*_DIFF, base, "--", "."))))
-        self.files = tracked + [FileChange(name.rstrip("/")) for name in git.untracked()]
+        tracked, untracked = _compared(git, base), git.untracked()
+        # Git calls a file deleted when the base has it and the index does not, though it is still there.
+        if still_there := set(untracked).intersection(change.old_path for change in tracked):
+            with git.staging(still_there, "--info-only") as knowing:
+                tracked = _compared(knowing, base)
+        self.files = tracked + [FileChange(name.rstrip("/")) for name in untracked if name not in still_there]
         self.edited = {change.path: change for change in self.files if change.path and change.edited}
         """The files that are new or have other content, by their present path."""
         self.changed_lines = cache(self._find_changed_lines)
@@ -47,6 +51,10 @@ class Changes:
         new = split_lines((self._git.folder / path).read_bytes())
         kept = SequenceMatcher(None, old, new).get_matching_blocks()
         return frozenset(range(1, len(new) + 1)).difference(*(range(run.b + 1, run.b + run.size + 1) for run in kept))
+
+
+def _compared(git: Git, base: str) -> list[FileChange]:
+    return list(_parse_raw(split_names(git.run(*_DIFF, base, "--", "."))))
 
 
 def _parse_raw(fields: list[str]) -> Iterator[FileChange]:

@@ -2,7 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from scorecard.errors import ScorecardError
@@ -30,8 +31,9 @@ def split_names(output: bytes) -> list[str]:
 class Git:
     """Git, run in `folder`. Paths are relative to that folder, which may be below the repository's top."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, index: Path | None = None) -> None:
         self.folder = folder
+        self._index = {"GIT_INDEX_FILE": str(index)} if index else {}
 
     @classmethod
     def find(cls, folder: Path) -> "Git | None":
@@ -45,6 +47,20 @@ class Git:
             return None
         below_top = git._output(done).split(b"\n")[1]
         return None if below_top and git.ask("check-ignore", ".") else git
+
+    @contextmanager
+    def staging(self, paths: Iterable[str], *options: str) -> Iterator["Git"]:
+        """Git with a throwaway copy of the index, to which these files have been added."""
+        import shutil
+        import tempfile
+
+        with tempfile.TemporaryDirectory(prefix="sc-") as scratch:
+            index = Path(scratch, "index")
+            with suppress(FileNotFoundError):  # The copy keeps its time, by which git tells what it must read again.
+                shutil.copy2(self.folder / str(self.ask("rev-parse", "--git-path", "index")), index)
+            git, names = Git(self.folder, index), b"".join(os.fsencode(path) + b"\0" for path in paths)
+            git.run("update-index", "--add", "--remove", "--replace", *options, "-z", "--stdin", stdin=names)
+            yield git
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         return self._output(self._start(args, stdin))
@@ -88,7 +104,7 @@ class Git:
         return contents
 
     def _start(self, args: Sequence[str], stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        env = without_repository(os.environ) | _QUIET
+        env = without_repository(os.environ) | _QUIET | self._index
         return subprocess.run(["git", *_PINNED, *args], cwd=self.folder, env=env, input=stdin, capture_output=True)
 
     def _output(self, done: subprocess.CompletedProcess[bytes]) -> bytes:

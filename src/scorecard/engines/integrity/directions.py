@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from scorecard.config import Config, Table, gate_names
+from scorecard.config import STRICTEST_FIRST, Config, Table, gate_names
 from scorecard.engines.crap import thresholds
 from scorecard.rules import DEFAULT_GATES
 from scorecard.workspace.files import path_filter
@@ -132,7 +132,7 @@ DIRECTIONS: dict[str, Direction] = {
     "ratings.max": _higher,
     "ratings.minutes_per_line": _higher,
     "container.enabled": _lower,
-    "agent.strictness": _later_in("strict", "warn", "advisory"),
+    "agent.strictness": _later_in(*STRICTEST_FIRST),
     **dict.fromkeys(("version", "history.path", "container.image", "container.network", "container.env"), _neutral),
     **dict.fromkeys(("llm.enabled", "llm.endpoint", "llm.model", "llm.provider", "llm.api_key_env"), _neutral),
     **dict.fromkeys(("llm.timeout_seconds", "llm.max_prompt_chars"), _neutral),
@@ -148,7 +148,7 @@ def dotted(table: Table) -> Table:
 
 def with_defaults(table: Table) -> Table:
     defaults = dotted(msgspec.json.decode(msgspec.json.encode(Config())))
-    return defaults | {"agent.strictness": "warn"} | dotted(table)
+    return defaults | dotted(table)
 
 
 def loosened(both: Comparison) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """`integrity.policy`: looser settings, a grown baseline, and new rules that hide code from coverage."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
@@ -8,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from scorecard import baseline, config, crap_checker
+from scorecard import baseline, claude_crap, config, crap_checker
 from scorecard.config import Table
 from scorecard.engines.crap import BASELINE_SLACK
 from scorecard.engines.integrity import omissions
@@ -19,7 +18,7 @@ from scorecard.errors import ScorecardError
 from scorecard.model import Finding
 from scorecard.pack import Pack
 from scorecard.rules import finding
-from scorecard.text import counted, decode, split_lines
+from scorecard.text import counted, split_lines
 from scorecard.workspace.files import Workspace, path_filter
 from scorecard.workspace.layout import Role
 from scorecard.workspace.sources import Inventory
@@ -33,20 +32,10 @@ _HARMLESS_OMISSION = re.compile(
 """Names what is never scored, or code that cannot run in a test."""
 
 
-def _agent_settings(data: bytes, source: str) -> Table:
-    """`.claude-crap.json`, in the shape of `analyzer.toml`."""
-    try:
-        file = json.loads(decode(data))
-        strictness, exclude = str(file.get("strictness", "warn")).lower(), list(map(str, file.get("exclude", ())))
-    except (ValueError, AttributeError, TypeError):
-        return {}
-    return {"agent": {"strictness": strictness}, "scope": {"exclude": exclude}}
-
-
 _SETTINGS: dict[str, Callable[[bytes, str], Table]] = {
     config.FILE_NAME: config.parse_table,
     crap_checker.FILE_NAME: crap_checker.parse_checker_settings,
-    ".claude-crap.json": _agent_settings,
+    claude_crap.FILE_NAME: claude_crap.parse_agent_settings,
 }
 
 

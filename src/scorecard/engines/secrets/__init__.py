@@ -11,14 +11,8 @@ if TYPE_CHECKING:
     from scorecard.engines.secrets.masking import Masker
     from scorecard.engines.secrets.scanning import Scan, scan
 else:
+    from scorecard.lazy import on_first_use
 
-    def __getattr__(name: str) -> object:
-        from importlib import import_module
-
-        module = {"Masker": "masking", "Scan": "scanning", "scan": "scanning"}.get(name)
-        if module is None:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{module}"), name)
-
+    __getattr__ = on_first_use(__name__, Masker="masking", Scan="scanning", scan="scanning")
 
 __all__ = ["Masker", "Match", "Scan", "find", "scan"]

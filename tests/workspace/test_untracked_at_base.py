@@ -1,0 +1,12 @@
+from scorecard.workspace.changes import Changes
+from scorecard.workspace.git import Git
+
+
+def test_a_file_that_only_the_index_lacks_is_compared_by_its_content(tree):
+    tree.commit({"same.py": "a = 1\n", "edited.py": "a = 1\nb = 2\n"})
+    tree.git("rm", "-q", "--cached", "same.py", "edited.py")
+    tree.write({"edited.py": "a = 1\nb = 3\n"})
+    changes = Changes(Git(tree.path), tree.git("rev-parse", "HEAD"))
+    assert [(change.old_path, change.path) for change in changes.files] == [("edited.py", "edited.py")]
+    assert changes.changed_lines("edited.py") == {2}
+    assert tree.git("ls-files") == ""
