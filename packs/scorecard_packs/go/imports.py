@@ -42,12 +42,12 @@ class GoImports(Resolver):
         prefixes = ["/".join(parts[:end]) for end in range(len(parts), 0, -1)]
         if module.startswith(".") or not self._required(manifest).isdisjoint(prefixes):
             return None
-        if own := next((prefix for prefix in prefixes if prefix in self._members), None):
+        if own := next(filter(self._members.__contains__, prefixes), None):
             return self._own_package(module, own)
-        if "." not in parts[0] and (parts[0] in _STANDARD_LIBRARY or self._in_toolchain(module)):
+        if parts[0] in _STANDARD_LIBRARY:
             lacking = len(parts) > 1 and self._in_toolchain(module) is False
             return absent(module, "Go's standard library") if lacking else None
-        return self._elsewhere(module, prefixes, manifest)
+        return None if self._in_toolchain(module) else self._elsewhere(module, prefixes, manifest)
 
     def _own_package(self, module: str, own: str) -> Resolution:
         folders = [joined(folder, module[len(own) + 1 :]) for folder in self._members[own]]

@@ -43,13 +43,15 @@ class NodeImports(Resolver):
         super().__init__(project, neighbours)
         self._aliases = Aliases(self)
         self._declared = cache(self._read_declared)
+        self._given = cache(self._read_given)
         self._elsewhere = cache(self._find_elsewhere)
 
     def __call__(self, file: FileFacts, found: Import) -> Resolution:
         path, module = file.path, found.module.partition("?")[0]
         if not (manifests := self.around(path, "package.json")):
             return Nothing("there is no package.json")
-        if path.endswith((".d.ts", ".d.mts", ".d.cts")) or "template" in manifests[0]:
+        # Declarations hold only types, and a scaffold's files are completed when it is copied.
+        if path.endswith((".d.ts", ".d.mts", ".d.cts")) or re.search(r"(^|/)templates?[/-]", manifests[0]):
             return None
         if module.startswith("node:"):
             name = module.removeprefix("node:").partition("/")[0]
@@ -78,16 +80,30 @@ class NodeImports(Resolver):
     def _bare(self, file: str, module: str) -> Resolution:
         name = _package_of(module)
         manifests = self._manifests(file)
-        if name in _STANDARD_LIBRARY or name in _FROM_A_HOST or any(name in self._declared(m) for m in manifests):
+        if name in _STANDARD_LIBRARY or any(name in self._declared(manifest) for manifest in manifests):
             return None
-        if self._is_given(module, name, file) or name in self._members or self._aliases.is_virtual(name, module):
+        if self._is_supplied(module, name, file):
             return None
         if targets := self._aliases.targets(file, module):
             return self._own_file(module, *targets)
-        roots = [*self._aliases.roots(file), *([beside(manifests[0])] if "/" in module else [])]
-        if _NOT_A_NAME.match(module) or any(self._is_file(joined(root, module)) for root in roots):
+        if _NOT_A_NAME.match(module) or self._is_under_a_root(module, file, manifests[0]):
             return None
-        return self._elsewhere(name, manifests[0]) if name != "@" else absent(module)
+        return absent(module) if name == "@" else self._elsewhere(name, manifests[0])
+
+    def _is_supplied(self, module: str, name: str, file: str) -> bool:
+        """By the runtime, the workspace, a framework or a bundler."""
+        patterns = (pattern for path in self.around(file, "package.json") for pattern in self._given(path))
+        return (
+            name in _FROM_A_HOST
+            or any(fnmatchcase(module, pattern) or fnmatchcase(name, pattern) for pattern in patterns)
+            or name in self._members
+            or self._aliases.is_virtual(name, module)
+        )
+
+    def _is_under_a_root(self, module: str, file: str, manifest: str) -> bool:
+        """Many tools also look for a path such as `src/a` from the package's folder."""
+        roots = [*self._aliases.roots(file), *([beside(manifest)] if "/" in module else [])]
+        return any(self._is_file(joined(root, module)) for root in roots)
 
     def _manifests(self, file: str) -> list[str]:
         """Those that speak for a file, nearest first. A published package takes none of the workspace's with it."""
@@ -105,18 +121,13 @@ class NodeImports(Resolver):
         # Some packages, such as estree and aws-lambda, are imported for types alone.
         return names | {"@" + name.replace("__", "/") if "__" in name else name for name in typed}
 
-    def _is_given(self, module: str, name: str, file: str) -> bool:
-        """By a mapping in package.json, or by a framework that it declares."""
-        for path in self.around(file, "package.json"):
-            manifest = self.json(path)
-            patterns = [key for table_name in _RENAMING_KEYS for key in table(manifest, table_name)]
-            patterns += strings(manifest.get("name"))
-            patterns += [each for framework in self._declared(path) for each in _FROM_A_FRAMEWORK.get(framework, ())]
-            if any(fnmatchcase(module, pattern) or fnmatchcase(name, pattern) for pattern in patterns):
-                return True
-            if any(key.lstrip("^").startswith(name) for key in table(manifest, "jest", "moduleNameMapper")):
-                return True
-        return False
+    def _read_given(self, path: str) -> list[str]:
+        """Patterns for the names that a package.json maps, or that a framework in it provides."""
+        manifest = self.json(path)
+        mapped = [key for section in _RENAMING_KEYS for key in table(manifest, section)]
+        mocked = [re.split(r"[/($\\]", key.lstrip("^"))[0] for key in table(manifest, "jest", "moduleNameMapper")]
+        provided = [each for framework in self._declared(path) for each in _FROM_A_FRAMEWORK.get(framework, ())]
+        return [*strings(manifest.get("name")), *mapped, *mocked, *(f"{each}/*" for each in mocked), *provided]
 
     @cached_property
     def _members(self) -> set[str]:

@@ -10,6 +10,7 @@ from scorecard.pack import Nothing, Project, Resolution
 from scorecard.resolving import Resolver, absent, beside, nowhere, plain, resembles, strings, table, undeclared
 
 _GROUPS = ("require", "require-dev", "suggest", "replace")
+_NAMESPACED = re.compile(r"\w+(\\\w+)+")
 _GIVEN = re.compile(
     r"(BcMath|Dba|Dom|Ds|FFI|Filter|FTP|IMAP|LDAP|Odbc|Pcntl|Pdo|PgSql|Random|Soap|Uri|MongoDB\\(BSON|Driver)|Relay"
     r"|(Open)?Swoole|parallel|Facades|JetBrains\\PhpStorm|Composer\\(InstalledVersions|Autoload))(\\|$)"
@@ -40,7 +41,7 @@ class PhpImports(Resolver):
         name, manifests = found.module, tuple(self.around(file.path, "composer.json"))
         if not manifests:
             return Nothing("there is no composer.json")
-        if "\\" not in name or "/" in name or _GIVEN.match(name) or self._is_autoloaded(name, manifests):
+        if not _NAMESPACED.fullmatch(name) or _GIVEN.match(name) or self._is_autoloaded(name, manifests):
             return None
         if name.startswith("PHPUnit\\") and file.path in self.tests:
             return None

@@ -75,9 +75,10 @@ class PythonImports(Resolver):
         declared = {package for manifest in chain for package in manifest.packages}
         if any(plain(top) in usual_names(package) for package in declared) or self._is_provided(top, declared):
             return None
-        if doubt := next((manifest.doubt for manifest in chain if manifest.doubt), None):
-            return doubt
-        path = chain[0].path
+        doubts = (manifest.doubt for manifest in chain if manifest.doubt)
+        return next(doubts, None) or self._elsewhere(top, chain[0].path)
+
+    def _elsewhere(self, top: str, path: str) -> Unresolved:
         if top in self._installed:
             return undeclared(top, path, "installed", min(self._installed[top], default=None))
         for lock in self.around(path, *_LOCKS):

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from scorecard.pack import Missing, Project
 from scorecard.resolving import joined, strings, table
@@ -30,27 +31,34 @@ class Manifest:
     """`normalised`, with the extras that are asked of them: `celery[redis]` stands for redis too."""
     is_distribution: bool
     """It is installed on its own, so the manifests around it do not speak for its shipped code."""
-    doubt: Missing | None = None
-    name: str = ""
+    doubt: Missing | None
+    name: str
 
 
 def read(project: Project, folder: str) -> Manifest | None:
     """None if the folder declares nothing, as when its pyproject.toml only holds tools' settings."""
     prefix = f"{folder}/" if folder else ""
-    files = [file.removeprefix(prefix) for file in project.files if file.startswith(prefix)]
-    here = replace(project, root=project.root / folder, files=files or [name for name in FILES if project.has(name)])
+    here = _inside(project, prefix)
     settings = project.toml(prefix + "pyproject.toml")
-    main = _main_file(here, bool(table(settings, "project") or table(settings, "tool", "poetry")))
+    main = _main_file(here, settings)
+    grouped = ["pyproject.toml"] if "dependency-groups" in settings else []
+    path = main or next(iter([*filter(here.has, FILES[3:]), *here.matching("requirements*.txt"), *grouped]), None)
+    if path is None:
+        return None
     packages = frozenset(normalised(name) for line in _lines(here) for name in _names(line) if name)
-    listed = [*filter(here.has, FILES[3:]), *here.matching("requirements*.txt")]
-    if not (main or listed):
-        return Manifest(prefix + FILES[0], packages, False) if "dependency-groups" in settings else None
     name = str(table(settings, "project").get("name", ""))
-    return Manifest(prefix + (main or listed[0]), packages, bool(main), _doubt(here, prefix), name)
+    return Manifest(prefix + path, packages, bool(main), _doubt(here, prefix), name)
 
 
-def _main_file(here: Project, in_pyproject: bool) -> str | None:
-    if in_pyproject:
+def _inside(project: Project, prefix: str) -> Project:
+    """Above the project's root there is no list of files, so the usual names are tried."""
+    files = [file.removeprefix(prefix) for file in project.files if file.startswith(prefix)]
+    usual = [name for name in FILES if project.has(prefix + name)]
+    return replace(project, root=project.root / prefix, files=files or usual)
+
+
+def _main_file(here: Project, settings: dict[str, Any]) -> str | None:
+    if table(settings, "project") or table(settings, "tool", "poetry"):
         return "pyproject.toml"
     if "[options]" in here.text("setup.cfg"):
         return "setup.cfg"

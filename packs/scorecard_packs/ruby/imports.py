@@ -27,7 +27,12 @@ _RAILS = """
     actioncable actionmailbox actionmailer actionpack actiontext actionview activejob activemodel activerecord
     activestorage activesupport railties
 """
-_MADE_OF = {"rails": _RAILS.split(), "actionpack": ["actionview", "activesupport"], "railties": ["actionpack"]}
+_MADE_OF = {
+    "rails": _RAILS.split(),
+    "railties": ["actionpack"],
+    "actionpack": ["actionview", "activesupport"],
+    "activerecord": ["activemodel", "activesupport"],
+}
 _UNLIKE = {"actionpack": ("abstractcontroller", "actioncontroller", "actiondispatch"), "railties": ("rails",)}
 _DECLARED = re.compile(r"""^[^#\n]*?\b(?:gem|add_\w*dependency)[\s(]+(?:["':]|%q[<({])([\w.-]+)""", re.MULTILINE)
 _REQUIRE_OPTION = re.compile(r"""\brequire(?::|\s*=>)\s*["']([\w./-]+)""")
