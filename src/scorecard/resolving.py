@@ -85,6 +85,7 @@ def strings(data: Any) -> list[str]:
     return [data] if isinstance(data, str) else []
 
 
+@cache
 def plain(name: str) -> str:
     """A name without its case and punctuation, in which a package and its import most often differ."""
     return re.sub(r"[^a-z0-9]", "", name.lower())

@@ -32,12 +32,13 @@ _UNLIKE = """
     social-auth-app-django=social_django social-auth-core=social_core tensorflow=keras vtk=vtkmodules
     web3=ens,eth_account
 """
+_AFFIX = re.compile(r"^(python|py|django)|(python|py|lib|\d+)$")
 
 
 @cache
 def _unlike() -> list[tuple[str, list[str]]]:
     pairs = (entry.split("=") for entry in _UNLIKE.split())
-    return [(package, names.split(",")) for package, names in pairs]
+    return [(f"{package}-", names.split(",")) for package, names in pairs]
 
 
 def normalised(package: str) -> str:
@@ -47,16 +48,20 @@ def normalised(package: str) -> str:
 @cache
 def usual_names(package: str) -> set[str]:
     """The `plain` import names that a distribution is known to have, or that its own name spells."""
-    name = normalised(package)
-    known = (names for key, names in _unlike() if f"{name}-".startswith(f"{key}-"))
+    name = f"{normalised(package)}-"
+    known = (names for start, names in _unlike() if name.startswith(start))
     return {plain(name), *(plain(each) for names in known for each in names)}
 
 
 def may_provide(package: str, module: str) -> bool:
     """Whether the conventions allow it, as with `python-dateutil`, `PyJWT` and `psycopg2-binary`."""
-    if re.search(r"^types-|-stubs$", normalised(package)):
+    if package.startswith("types-") or package.endswith("-stubs"):
         return False
     name = plain(module)
-    bare = {re.sub(r"^(python|py|django)|(python|py|lib|\d+)$", "", run) for run in word_runs(package)}
-    longer = (f"{plain(package)}s", f"py{plain(package)}")
-    return name in {*usual_names(package), *bare, *longer} or resembles(name, package)
+    return name in usual_names(package) or name in _variants(package) or resembles(name, package)
+
+
+@cache
+def _variants(package: str) -> set[str]:
+    bare = (_AFFIX.sub("", run) for run in word_runs(package))
+    return {*bare, f"{plain(package)}s", f"py{plain(package)}"}

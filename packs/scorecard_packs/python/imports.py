@@ -24,6 +24,7 @@ class PythonImports(Resolver):
         super().__init__(project, neighbours)
         self._own = OwnCode(self)
         self._manifest = cache(lambda folder: manifests.read(project, folder))
+        self._manifests = cache(self._find_manifests)
         self._third_party = cache(self._judge)
 
     def __call__(self, file: FileFacts, found: Import) -> Resolution:
@@ -61,7 +62,7 @@ class PythonImports(Resolver):
         check = rf"""(importorskip\(|find_spec\(|modules\[)\s*["']{name}\b|["'/]{name}\.py["']|/ ["']{name}["']"""
         return tried or bool(re.search(check, self.text(file.path)))
 
-    def _manifests(self, file: str) -> tuple[Manifest, ...]:
+    def _find_manifests(self, file: str) -> tuple[Manifest, ...]:
         """Those that speak for a file, nearest first."""
         chain = []
         for folder in dict.fromkeys(map(beside, self.around(file, *_MARKERS))):
