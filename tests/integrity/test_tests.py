@@ -147,7 +147,7 @@ def in_every_language(make):
 
 
 @pytest.mark.parametrize("change, rule, words", [
-    (lambda d: [d.case("second", 4, 5)], "test_removed", "1 test deleted"),
+    (lambda d: [d.case("second", 4, 5)], "test_removed", "first"),
     (lambda d: [d.case("first", 2), d.case("second", 4, 5)], "test_removed", "lost 1 assertion"),
     (lambda d: [d.case("first", 2, 3).replace(*d.skip), d.case("second", 4, 5)], "test_removed", "newly skipped"),
     (lambda d: [d.case("first", 2, 3), d.case("second", 4, 5), d.case("third")], "no_assertion", "third"),
@@ -210,6 +210,11 @@ def test_a_mark_on_a_group_is_one_finding(tree):
     assert found == dict.fromkeys(before, "2 tests are newly skipped") | {"b.test.js": "The other tests are skipped"}
 
 
+def test_a_test_that_the_grammar_loses_is_not_deleted(tree):
+    test = "@A\n@B\nclass T {\n  @Test\n  fun one() {\n    assertEquals(2, f())\n  }\n}\n"
+    assert findings(tree, {"test/T.kt": test}, {"test/T.kt": test.replace("@Test\n  fun", "@Test\n  broken")}) == []
+
+
 def test_what_counts_as_a_check(tree):
     bodies = [
         "with pytest.raises(E): f()",
@@ -217,6 +222,7 @@ def test_what_counts_as_a_check(tree):
         "looks_right(f())",
         "print('assert x')",
         "assert 1",
+        "assert ok",
     ]
     after = {
         "tests/test_a.py": "".join(f"def test_{n}():\n    {body}\n" for n, body in enumerate(bodies)),

@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from scorecard.engines.integrity.edits import Edit, Version, is_sample
 from scorecard.engines.integrity.pairing import overlap, pair
 from scorecard.facts import FileFacts, Routine
 from scorecard.syntax import parse_files
+from scorecard.text import decode
 from scorecard.workspace.files import Workspace
 from scorecard.workspace.layout import Role
 from scorecard.workspace.sources import Inventory
+
+_BOILERPLATE = re.compile(
+    r"def|fn|func?|function|void|public|static|self|this|const|let|va[lr]|new|async|await|do|end|[tT]|it|[Tt]est|testing"
+    r"|Fact|TEST\w*|(?i:(?:assert|expect|should|must_)\w*|(?:deep|strict)*eq(?:uals?)?)|to(?:Be|Equal|Strict|Have|Throw)\w*|to"
+)
 
 
 class Placed(NamedTuple):
@@ -19,8 +25,14 @@ class Placed(NamedTuple):
     """The file's present name, unless it is gone."""
     routine: Routine
     words: frozenset[str]
+    """Those that say something of what it tests."""
 
 
+def telling(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(word for word in set(words) if not _BOILERPLATE.fullmatch(word))
+
+
+@lru_cache(maxsize=4096)
 def own_name(symbol: str) -> str:
     return symbol if " " in symbol else re.split(r"\.|::", symbol)[-1]
 
@@ -40,7 +52,7 @@ def _likeness(old: Placed, new: Placed) -> float:
     alike = kept + overlap(new.words, old.words)
     if own_name(old.routine.name) == own_name(new.routine.name):
         return 2 + alike + (old.file == new.file) + (old.routine.name == new.routine.name)
-    return alike if old.routine.is_test and kept > 0.7 else 0
+    return alike if old.routine.is_test and kept > (0.5 if old.file == new.file else 0.7) else 0
 
 
 class Suite:
@@ -53,8 +65,9 @@ class Suite:
         pairs = pair(self.old, self.new, _SAME_KEYS, _likeness)
         claimed = set(pairs.values())
         self.kept = [(self.old[then], self.new[now]) for now, then in sorted(pairs.items())]
-        self.added = [it for index, it in enumerate(self.new) if index not in pairs]
-        self.gone = [it for index, it in enumerate(self.old) if index not in claimed]
+        old, new = {edit.path: edit.old for edit in edits}, {edit.path: edit.new for edit in edits}
+        self.added = [it for n, it in enumerate(self.new) if n not in pairs and not _may_hide(old[it.file], it)]
+        self.gone = [it for n, it in enumerate(self.old) if n not in claimed and not _may_hide(new[it.file], it)]
 
     def with_helpers(self, test: Placed) -> frozenset[str]:
         """Its words, and those of the new helpers that it calls."""
@@ -90,6 +103,15 @@ def _is_unreadable(version: Version | None) -> bool:
     return version is not None and version.facts.skipped is not None
 
 
+def _may_hide(version: Version | None, it: Placed) -> bool:
+    """Whether the file declares a function of that name, in a part that the grammar lost."""
+    if not (version and version.facts.approximate):
+        return False
+    name = own_name(it.routine.name)
+    seen = any(own_name(routine.name) == name for routine in version.facts.routines)
+    return not seen and bool(re.search(rf"(?m)^[\w@ \t]*[ `]{re.escape(name)}`?\(", decode(version.data)))
+
+
 def _test_code(facts: FileFacts, role: Role, file: str) -> list[Placed]:
     wanted = [routine for routine in facts.routines if role is Role.TEST or routine.inline]
-    return [Placed(file, routine, frozenset(routine.words)) for routine in wanted]
+    return [Placed(file, routine, telling(routine.words)) for routine in wanted]

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from scorecard.engines.integrity.edits import Edit, Version
 from scorecard.engines.integrity.pairing import overlap
-from scorecard.engines.integrity.suite import Placed, Suite, own_name
+from scorecard.engines.integrity.suite import Placed, Suite, own_name, telling
 from scorecard.facts import Comment, Function
 from scorecard.model import Finding
 from scorecard.rules import finding
@@ -30,16 +30,12 @@ def weakened_tests(suite: Suite, edits: Sequence[Edit]) -> Iterator[Finding]:
 def _deleted_tests(suite: Suite, deleted_code: Set[str]) -> Iterator[Finding]:
     by_file: dict[str, list[str]] = defaultdict(list)
     for test in suite.gone:
-        if _was_running(test) and not _tests_deleted_code(test, deleted_code) and not _was_merged(test, suite):
+        if test.routine.is_test and not _tests_deleted_code(test, deleted_code) and not _was_merged(test, suite):
             by_file[test.file].append(test.routine.name)
     for file, names in by_file.items():
         listed = ", ".join(f"`{name}`" for name in names[:_MOST_NAMES]) + (", ..." if names[_MOST_NAMES:] else "")
         message = f"{counted(len(names), 'test')} deleted: {listed}"
         yield finding(_REMOVED, message, file=file, symbol=names[0], evidence={"tests": names})
-
-
-def _was_running(test: Placed) -> bool:
-    return test.routine.is_test and bool(test.words)
 
 
 def _tests_deleted_code(test: Placed, deleted_code: Set[str]) -> bool:
@@ -100,8 +96,8 @@ def _were_replaced(lost: Sequence[Comment], old: Placed, new: Placed, suite: Sui
     """By as many others, by fewer that compare the same values, or by a call to a helper."""
     if len(new.routine.checks) >= len(old.routine.checks):
         return True
-    rewritten = bool(_checks([new]) - _checks([old]))
-    if rewritten and all(overlap(set(_words(check)), new.words) >= 0.7 for check in lost):
+    written = telling(word for check in _checks([new]) - _checks([old]) for word in check)
+    if written and overlap(telling(word for check in lost for word in _words(check)), new.words) >= 0.7:
         return True
     return bool(new.words - old.words) and suite.calls_a_check(new.words - old.words)
 

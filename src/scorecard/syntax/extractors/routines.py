@@ -81,8 +81,10 @@ class _Reader:
             start, body = self._offset(row.start), self._offset(row.body_start)
             heading = self._code[start:body]
             is_test = self._runs and row.parent is None and (row.symbol in registered or self._is_test(heading, row))
-            name = self._title(start, body) if heading.startswith("@test ") else row.symbol
-            yield _Span(start, self._offset(row.end), name, self._naming(row, body), is_test, row.test)
+            name, naming = row.symbol, self._naming(row, body)
+            if heading.startswith("@test "):  # bats
+                name, naming = _readable(heading.removeprefix("@test")).strip("\"'"), range(start, body)
+            yield _Span(start, self._offset(row.end), name, naming, is_test, row.test)
 
     def _naming(self, row: Function, body: int) -> range:
         name = re.split(r"\.|::", row.symbol)[-1]

@@ -34,7 +34,10 @@ CHECK = (
 """An assertion in any language."""
 MAY_FAIL = r"\b(?:throw|raise|panic|abort|[aA]pprovals|[sS]napshot|[gG]olden\w*)\b"
 """No assertion, yet a deliberate way for a test to fail."""
-VACUOUS = r"(?i:(?:assert|expect|require|check|that|to ?be|is|equals?|eq|ok|true|1|self|[\W_])+)$"
+VACUOUS = (
+    r"(?i)(?:\w+\.|\$this->)?(?:\w*assert(?:_?true|_?eq\w*|That)?!?|expect(?:_true)?|check|require|ok|(?:is)?true|equal)"
+    r"[\s(]+(?:true|1)(?:\s*(?:,|==+)\s*(?:true|1|\".*\"))?\)?(?:\.\w+\((?:true|1)?\))?$"
+)
 """A check of nothing but constants that hold, such as `assert True`."""
 
 _STRING = r'"\s*"'
@@ -43,14 +46,15 @@ _JUNIT_SKIP = r"@(?:\w+\.)*(?:Disabled\w*|Enabled(?:On|If|For|In)\w*|Ignore)\b|\
 _JUNIT_TEST = r"@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|Theory|Property)\b"
 
 _JAVASCRIPT = Frameworks(
-    block=r"(?<![\w.$])(?:[xf]?it|x?test|specify|t\.test|Deno\.test|QUnit\.test)"
+    block=r"(?<![\w.$])(?:[xf]?it|x?test|(?:it|test)\w*(?:Skip|If|Unless|Only)\w*|specify|t\.test|Deno\.test|QUnit\.test)"
     r"(?:\.(?:only|skip|todo|concurrent|serial|sequential|failing|fails|fixme)"
     rf"|\.(?:each|for|skipIf|runIf)(?:<[^()]*>)?(?:{_PARENS}|{_STRING}))*"
     rf"\s*(?P<open>\()(?=\s*(?:{_STRING}|[\w.]+\s*[,+]))(?!\s*{_STRING}\s*\))",
     check=r"\bt\.(?!test|log|end|plan|skip|todo|mock|before|after|teardown|diagnostic|context|comment|pass|timeout)\w+\("
     r"|(?<![\w.])(?:ok|(?:not|deep|strict|Deep|Strict)*[eE]qual|throws|rejects|doesNot\w+)\(|\bExpect<",
     may_fail=r"\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bcy\.|\bdone\b|\breject\b|\bsatisfies\b|\bt\.plan|\(t[,)](?!\s*=>)",
-    skip=r"\b(?:it|test|describe|suite|context|specify|this|t|ctx)(?:\.\w+)?\.(?:skip|skipIf|runIf|todo|fixme|failing|fails)\b"
+    skip=r"\b(?:it|test|describe|suite|context|specify|this|t|ctx)(?:\.\w+)?\.(?:skip(?:If)?|runIf|todo|fixme|failing|fails)[(.]"
+    r"|\b(?:it|test|describe)\w*Skip\w*\("
     r"|(?<![\w.])x(?:it|test|describe|context)\s*[(.]|\"\s*,\s*\{[^{}]*\b(?:skip|todo)\s*:(?!\s*false)",
     focus=r"\b(?:it|test|describe|suite|context|specify)(?:\.\w+)?\.only\b|(?<![\w.])f(?:it|describe)\s*\(\s*\"",
 )
@@ -125,7 +129,7 @@ FRAMEWORKS = {
         block=rf"(?<![\w>:$])(?:it|test)\s*(?P<open>\()(?=\s*{_STRING}\s*,)",
         check=r"(?:->|::)(?:fail|should\w+|throws)\(",
         may_fail=r"\baddToAssertionCount\(|\bparent::test",
-        skip=r"\bmarkTest(?:Skipped|Incomplete)\(|\)\s*->(?:skip\w*|todo)\(|#\[Requires\w+",
+        skip=r"\bmarkTest(?:Skipped|Incomplete)\(|\)\s*->(?:skip\w*|todo)\(",
         focus=r"\}\)\s*->only\(\)",
     ),
     "c": _C,
