@@ -215,6 +215,12 @@ def test_a_test_that_the_grammar_loses_is_not_deleted(tree):
     assert findings(tree, {"test/T.kt": test}, {"test/T.kt": test.replace("@Test\n  fun", "@Test\n  broken")}) == []
 
 
+def test_a_new_subtest_may_be_skipped(tree):
+    test = 'package a\nfunc TestA(t *testing.T) {\n t.Run("one", func(t *testing.T) { t.Error(1) })\n}\n'
+    grown = test.replace("\n}", '\n t.Run("two", func(t *testing.T) { t.Skip() })\n}')
+    assert findings(tree, {"a_test.go": test}, {"a_test.go": grown}) == []
+
+
 def test_what_counts_as_a_check(tree):
     bodies = [
         "with pytest.raises(E): f()",

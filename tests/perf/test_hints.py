@@ -91,6 +91,9 @@ FINE = [
     ("rs", "for u in us { if u.ok { return base.clone(); } }"),
     ("rs", "for u in us { step(&mut base); g(base.clone()); }"),
     ("rs", "while let Some(os) = next() { match u { A(base) => g(base.clone(), os.clone()) } }"),
+    ("py", "for u in us:\n        mine = base.copy()\n        mine['to'] = u"),
+    ("py", "for u in us:\n        for o in os:\n            if o == u: continue"),
+    ("rs", "for u in us { u.map_err(|e| base.clone())?; }"),
     ("rs", "for u in us { g(Arc::clone(&base)); }"),
 ]
 

@@ -27,7 +27,7 @@ _RULE = "integrity.policy"
 _NO_BASELINE = baseline.Baseline((), ())
 _HARMLESS_OMISSION = re.compile(
     r"(?i)(?<![a-z])(?:tests?|specs?|node_modules|\.?venv|site-packages|dist|coverage|migrations)(?![a-z])"
-    r"|pragma|TYPE_CHECKING|__main__|NotImplementedError|abstractmethod|overload"
+    r"|pragma|TYPE_CHECKING|__main__|NotImplementedError|abstractmethod|overload|\\\.(?:\{3|\\\.)"
 )
 """Names what is never scored, or code that cannot run in a test."""
 

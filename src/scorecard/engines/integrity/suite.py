@@ -60,7 +60,7 @@ class Suite:
         self._root, self._sources = workspace.root, inventory.sources
         self._changed = {edit.path for edit in edits}
         readable = [edit for edit in edits if not any(map(_is_unreadable, (edit.old, edit.new)))]
-        self.old = [it for edit in readable if edit.old for it in _test_code(edit.old.facts, edit.old.role, edit.path)]
+        self.old = [it for edit in readable for it in _earlier_test_code(edit)]
         self.new = [it for edit in readable if edit.new for it in _test_code(edit.new.facts, edit.new.role, edit.path)]
         pairs = pair(self.old, self.new, _SAME_KEYS, _likeness)
         claimed = set(pairs.values())
@@ -110,6 +110,14 @@ def _may_hide(version: Version | None, it: Placed) -> bool:
     name = own_name(it.routine.name)
     seen = any(own_name(routine.name) == name for routine in version.facts.routines)
     return not seen and bool(re.search(rf"(?m)^[\w@ \t]*[ `]{re.escape(name)}`?\(", decode(version.data)))
+
+
+def _earlier_test_code(edit: Edit) -> list[Placed]:
+    """The tests of a file that moved into the suite are not new."""
+    if edit.old is None:
+        return []
+    in_suite = edit.new is not None and edit.new.role is Role.TEST
+    return _test_code(edit.old.facts, Role.TEST if in_suite else edit.old.role, edit.path)
 
 
 def _test_code(facts: FileFacts, role: Role, file: str) -> list[Placed]:

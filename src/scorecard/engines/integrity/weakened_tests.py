@@ -62,7 +62,9 @@ def _deleted_names(edits: Sequence[Edit]) -> set[str]:
     old_names, new_names = _names(old), _names(new)
     renamed = {_shape(row) for row in new if own_name(row.symbol) not in old_names}
     files = {f"/{_subject_of(edit.path)}" for edit in edits if not edit.new and _shipped_rows(edit.old)}
-    return files | (_names(row for row in old if _shape(row) not in renamed) - new_names)
+    gone = (_parts(row) for row in old if _shape(row) not in renamed)
+    # Of a type that is gone, only its own name tells: others have methods called `get` too.
+    return files | {next((name for name in parts if name not in new_names), "") for parts in gone}
 
 
 def _shipped_rows(version: Version | None) -> list[Function]:
@@ -71,7 +73,11 @@ def _shipped_rows(version: Version | None) -> list[Function]:
 
 
 def _names(rows: Iterable[Function]) -> set[str]:
-    return {name for row in rows for name in re.split(r"\.|::", row.symbol)}
+    return {name for row in rows for name in _parts(row)}
+
+
+def _parts(row: Function) -> list[str]:
+    return re.split(r"\.|::", row.symbol)
 
 
 def _shape(row: Function) -> object:

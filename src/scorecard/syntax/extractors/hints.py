@@ -19,6 +19,7 @@ _CHANGING_CALL = re.compile(
     r"|splice|sort|merge|emplace|erase|next|advance|write|truncate|swap)\w*[!(]"
 )
 _READS = r"(?i:clone|copy|deep|dup|to_?|as_?|is_?|has|get|len|size|count|contains|iter\(|keys|values|items|equals)"
+_SHALLOW = re.compile(r"(?:copy)?\.(?:copy|dup)\b")
 _LEAVES = re.compile(r"(?:return|throw|raise|break)\b")
 _BLOCKS = ("block", "statement_block", "compound_statement", "statements", "statement_list", "then", "body_statement")
 
@@ -122,7 +123,9 @@ def _copies(outer: _Context, file: Parsed) -> Iterator[Hint]:
     for match, token in tokens(body, idioms.COPY):
         before = file.source[max(0, token.start_byte - 200) : token.start_byte].decode(errors="ignore")
         copied = match if match["path"] else idioms.RECEIVER.search(before)
-        if copied and _is_constant(copied["path"], outer, file) and _repeats(token, outer.loop):
+        if not copied or (_SHALLOW.match(match[0]) and _is_filled_in(match[0], outer)):
+            continue
+        if _is_constant(copied["path"], outer, file) and _repeats(token, outer, file):
             yield Hint("clone_in_loop", line(token), outer.loop.row, " ".join(copied["path"].split()))
 
 
@@ -140,14 +143,27 @@ def _is_constant(path: str, outer: _Context, file: Parsed) -> bool:
     return not re.search(may_change, text(outer.whole))
 
 
-def _repeats(token: Node, loop: Loop) -> bool:
-    """Not on the way out of the loop, which is taken once."""
-    node, is_callback = token, loop.node == loop.body
+def _is_filled_in(copy: str, outer: _Context) -> bool:
+    """A shallow copy that is then changed is how a template is used."""
+    targets = (re.escape(left.split()[-1]) for left, right in outer.assigned if left and copy in right)
+    changed = [left for left, _ in outer.assigned] + [f"{name}." for name in _CHANGING_CALL.findall(text(outer.whole))]
+    return any(re.match(rf"{target}[\[.]", place) for target in targets for place in changed)
+
+
+def _repeats(token: Node, outer: _Context, file: Parsed) -> bool:
+    """Not on the way out of the loop, which is taken once, nor in a function that may never be called."""
+    loop, node, callbacks = outer.loop, token, idioms.IDIOMS[file.language].callbacks
     while node.parent and node != loop.body:
-        if not is_callback and node.parent.type in _BLOCKS and _LEAVES.match(text(node.parent.named_children[-1])):
+        if node.type in callbacks and all(node != inner.node for inner in outer.inner):
+            return False
+        if loop.node != loop.body and _ends_by_leaving(node.parent):
             return False
         node = node.parent
     return not _in_clause(loop, token)
+
+
+def _ends_by_leaving(node: Node) -> bool:
+    return node.type in _BLOCKS and bool(_LEAVES.match(text(node.named_children[-1])))
 
 
 EXTRACTOR = Extractor({language: (*it.loops, *it.callbacks) for language, it in idioms.IDIOMS.items()}, _hints)

@@ -42,7 +42,7 @@ def assignments(node: Node, source: bytes) -> Iterator[Sides]:
 
 
 def comparisons(node: Node, source: bytes, language: str) -> Iterator[Sides]:
-    """Tests for equality. `!=` is one only where the loop then moves on."""
+    """Tests for equality. Where the loop then moves on, `!=` is one and `==` is not."""
     for match, token in tokens(node, idioms.EQUALITY):
         if text(token) == match[0] and _tests_equality(token, source, language):
             yield _sides(token, source)
@@ -69,7 +69,7 @@ def _tests_equality(token: Node, source: bytes, language: str) -> bool:
     if operator == "=":
         return language == "bash" and whole.type == "binary_expression"
     after = source[whole.end_byte : whole.end_byte + 80].decode(errors="ignore")
-    return not operator.startswith("!") or bool(_THEN_CONTINUE.match(after))
+    return operator.startswith("!") == bool(_THEN_CONTINUE.match(after))
 
 
 def _sides(token: Node, source: bytes) -> Sides:

@@ -30,6 +30,7 @@ class Frameworks(Struct, frozen=True, kw_only=True):
 CHECK = (
     r"\b_*(?:\w+_)?(?:[aA]ssert|ASSERT)(?!ion|ed\b)\w*(?=\s*[(.!<:{\[])|\b(?:[eE]xpects?|[vV]erify)(?:[A-Z_]\w*)?\s*[(<{]"
     r"|\.[sS]hould(?:[A-Z_]\w*)?\b|\b\w*(?:[mM]atch|[cC]ompare)\w*[sS]napshot\w*\s*\(|(?<![\w.])fail\s*\("
+    r"|\bexpect\s*\.(?:that|withMessage|soft|poll|element|fail)\("
 )
 """An assertion in any language."""
 MAY_FAIL = r"\b(?:throw|raise|panic|abort|[aA]pprovals|[sS]napshot|[gG]olden\w*)\b"
@@ -89,6 +90,7 @@ FRAMEWORKS = {
     "go": Frameworks(
         files=r"_test\.go$",
         heading=r"\bfunc\s*(?:\([^()]*\)\s*)?Test(?!Main\b|[a-z])",
+        block=rf"\b[ts]\.Run(?P<open>\()(?={_STRING},\s*func\b)",
         check=r"\b(?:t|tt|tb)\.(?:Error|Fatal|Fail)\w*\(|\brequire\.\w+\(|\.EXPECT\(\)"
         r"|\b(?:s|suite|is|c)\.(?:Require|(?:Not|No)?(?:Equal|Nil|Err|Empty|Contains)|True|False|Len|Check)\w*\(",
         may_fail=r"[(,]\s*(?:t|\w+\.T\(\))\s*[,)]|\bRun\([^,]*,\s*(?!func\b)\w|\blog\.(?:Fatal|Panic)|[{:]\s*t\s*[,}]",
