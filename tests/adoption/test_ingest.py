@@ -11,7 +11,12 @@ SHELL = "import subprocess\n\n\ndef run(line):\n    return subprocess.call(line,
 
 
 def sarif(*results, tool="Some Tool", **run):
-    return json.dumps({"version": "2.1.0", "runs": [{"tool": {"driver": {"name": tool, **run.pop("driver", {})}}, "results": results, **run}]})
+    return json.dumps(
+        {
+            "version": "2.1.0",
+            "runs": [{"tool": {"driver": {"name": tool, **run.pop("driver", {})}}, "results": results, **run}],
+        }
+    )
 
 
 def result(uri="a.py", line=1, **fields):
@@ -49,9 +54,17 @@ def test_sarif_rules_bases_arguments_and_suppressions(tmp_path):
     by_index = result("my%20a.py", ruleId=None, ruleIndex=0, message={"id": "m", "arguments": ["x"]})
     closed = [result(suppressions=[{"kind": "inSource"}]), result(kind="pass")]
     bases = {"SRC": {"uri": "src/", "uriBaseId": "TOP"}, "TOP": {}}
-    (tmp_path / "r").write_text(sarif(by_index, *closed, result(line="x"), driver={"rules": [rule]}, originalUriBaseIds=bases))
+    (tmp_path / "r").write_text(
+        sarif(by_index, *closed, result(line="x"), driver={"rules": [rule]}, originalUriBaseIds=bases)
+    )
     alert, malformed = read_alerts(tmp_path / "r")
-    assert (alert.code, alert.message, alert.severity, alert.file, malformed) == ("R1", "{x} is bad", "note", "src/my a.py", None)
+    assert (alert.code, alert.message, alert.severity, alert.file, malformed) == (
+        "R1",
+        "{x} is bad",
+        "note",
+        "src/my a.py",
+        None,
+    )
 
 
 @pytest.mark.parametrize("text", ["", "{}", '{"runs": [', '{"runs": 1}', "[1]", "no findings"])
@@ -78,7 +91,13 @@ def test_findings_are_deduplicated_masked_rated_and_kept_until_their_file_change
 
 def test_bandit_and_semgrep_run_where_the_project_configures_them(tree):
     require("bandit", "semgrep")
-    rule = {"id": "shell", "languages": ["python"], "severity": "ERROR", "message": "no", "pattern": "f(..., shell=True)"}
+    rule = {
+        "id": "shell",
+        "languages": ["python"],
+        "severity": "ERROR",
+        "message": "no",
+        "pattern": "f(..., shell=True)",
+    }
     rules = json.dumps({"rules": [rule | {"pattern": "subprocess.call(...)", "fix": "None"}]})
     settings = PYPROJECT + '[tool.bandit]\nskips = ["B404"]\n'
     tree.commit(commands() | {"pyproject.toml": settings, ".semgrep.yml": rules, "a.py": SHELL})
