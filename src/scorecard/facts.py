@@ -121,6 +121,7 @@ class FileFacts(Struct, frozen=True, kw_only=True):
     path: str
     language: str
     loc: int = 0
+    checksum: str = ""
     functions: tuple[Function, ...] = ()
     """In source order, so a row comes after the rows that enclose it."""
     approximate: bool = False

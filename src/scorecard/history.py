@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -42,7 +43,7 @@ def record(folder: Path, config: Config, card: Scorecard) -> None:
         with contextlib.suppress(OSError):  # a read-only checkout still gets its verdict
             _append(Store(folder).path_to_write(_DEFAULT_NAME), line)
         return
-    path = _path(folder, config)
+    path = history_path(folder, config)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _append(path, line)
@@ -52,7 +53,7 @@ def record(folder: Path, config: Config, card: Scorecard) -> None:
 
 def read_history(folder: Path, config: Config) -> list[Entry]:
     """Oldest first. A damaged line is passed over, and costs no other line."""
-    path = _path(folder, config)
+    path = history_path(folder, config)
     entries = []
     for line in split_lines(path.read_bytes()) if path.is_file() else ():
         with contextlib.suppress(msgspec.DecodeError):
@@ -62,7 +63,17 @@ def read_history(folder: Path, config: Config) -> list[Entry]:
     return entries
 
 
-def _path(folder: Path, config: Config) -> Path:
+def series(runs: Sequence[Entry]) -> dict[str, Sequence[float]]:
+    """The figures that a trend shows, by name."""
+    return {
+        "coverage %": [round(100 * run.coverage, 1) for run in runs if run.coverage is not None],
+        "worst CRAP": [run.crap_max for run in runs],
+        "over the threshold": [run.crap_over_threshold for run in runs],
+        "errors": [run.errors for run in runs],
+    }
+
+
+def history_path(folder: Path, config: Config) -> Path:
     named = config.history.path
     return Store(folder).folder / _DEFAULT_NAME if named is None else folder / Path(named).expanduser()
 

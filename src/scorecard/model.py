@@ -71,6 +71,8 @@ class Row(Struct, frozen=True, kw_only=True):
     uncovered_lines: tuple[int, ...] = ()
     executable_lines: int = 0
     """What `coverage` is a share of: lines, or statements in Go."""
+    file_checksum: str = ""
+    """Of the version that was measured, so that no report marks the lines of another."""
 
 
 class Gate(Struct, frozen=True, kw_only=True):

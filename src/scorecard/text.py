@@ -1,6 +1,7 @@
 """Bytes to text, and numbers to words, the same way everywhere."""
 
 import re
+import zlib
 from collections.abc import Sequence
 
 import webencodings
@@ -24,6 +25,17 @@ def counted(number: int, noun: str) -> str:
 def split_lines(data: bytes) -> list[str]:
     """Lines as git and the parsers count them: `str.splitlines` would also split at a form feed."""
     return decode(data).replace("\r\n", "\n").split("\n")
+
+
+def normalised(data: bytes) -> str:
+    """With LF line ends. A lone CR ends a line only in a file with no other line ends: git does not count it."""
+    text = decode(data)
+    return text.replace("\r\n" if "\n" in text else "\r", "\n")
+
+
+def checksum(source: bytes) -> str:
+    """Tells one version of a file from another."""
+    return f"{zlib.crc32(source):08x}"
 
 
 def percent(share: float | None) -> str:

@@ -10,6 +10,7 @@ COMMANDS = {
     "explain": "explain a finding, a rule, or the function at FILE:LINE",
     "baseline": "accept today's findings, so that only new ones fail",
     "trend": "show how past runs have moved",
+    "serve": "show the HTML report on this machine, refreshed after each run",
     "ingest": "store an outside scanner's findings",
     "projects": "list the sub-projects of a monorepo",
     "merge": "join the scorecards of several CI jobs",

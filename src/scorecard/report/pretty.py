@@ -9,7 +9,7 @@ from rich.text import Text
 from scorecard.model import Finding, Gate, ProjectResult, Row, Scorecard
 from scorecard.report.changes import changes
 from scorecard.report.terminal import columns, function_table, heading, indented, left_out, show, text
-from scorecard.report.view import View, context, exit_line, grouped, headline, place, troubles
+from scorecard.report.view import View, context, exit_line, gate_detail, grouped, headline, place, troubles
 from scorecard.text import counted, percent
 
 Parts = Iterator[RenderableType]
@@ -78,7 +78,7 @@ def _gate(gate: Gate, card: Scorecard) -> list[Text]:
     mark, style = _MARKS[gate.status]
     if gate.status == "fail" and not gate.enforced:
         style = "yellow"
-    reason = text(_detail(gate, card), "" if gate.status in ("fail", "unavailable") else "dim")
+    reason = text(gate_detail(gate, card), "" if gate.status in ("fail", "unavailable") else "dim")
     return [text(mark, style), text(gate.id), text("enforced" if gate.enforced else "advisory", "dim"), reason]
 
 
@@ -86,21 +86,6 @@ def _project(project: ProjectResult) -> list[Text]:
     mark, style = _MARKS["unavailable" if project.verdict == "error" else project.verdict]
     coverage = text(percent(project.metrics.coverage), "dim")
     return [text(mark, style), text(project.path), text(project.pack, "dim"), coverage, text(troubles(project))]
-
-
-def _detail(gate: Gate, card: Scorecard) -> str:
-    if gate.id == "mutation" and gate.status in ("pass", "fail"):
-        return f"score {percent(card.mutation.score)}: {card.mutation.summary}"
-    return gate.reason or _passing_detail(gate, card)
-
-
-def _passing_detail(gate: Gate, card: Scorecard) -> str:
-    tests = card.metrics.tests
-    if gate.id == "tests" and tests.passed:
-        return f"{tests.passed:,} passed" + (f", {tests.skipped:,} skipped" if tests.skipped else "")
-    if gate.id == "crap" and card.metrics.crap_over_threshold:
-        return f"{card.metrics.crap_over_threshold:,} over the threshold, and allowed"
-    return ""
 
 
 def _scores(card: Scorecard) -> Parts:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from scorecard.history import Entry
+from scorecard.history import Entry, series
 from scorecard.report.terminal import columns, heading, show, text
 from scorecard.report.view import View
 from scorecard.text import counted
@@ -22,13 +22,7 @@ def render(runs: Sequence[Entry], view: View) -> str:
 
 def _parts(runs: Sequence[Entry], view: View) -> Iterator[RenderableType]:
     yield heading("Trend", counted(len(runs), "run"))
-    series: dict[str, Sequence[float]] = {
-        "coverage %": [round(100 * run.coverage, 1) for run in runs if run.coverage is not None],
-        "worst CRAP": [run.crap_max for run in runs],
-        "over the threshold": [run.crap_over_threshold for run in runs],
-        "errors": [run.errors for run in runs],
-    }
-    yield columns((_line(name, values) for name, values in series.items() if values), "<~<")
+    yield columns((_line(name, values) for name, values in series(runs).items() if values), "<~<")
     yield Text()
     yield columns(map(_row, runs), "<<<<>>>>", _HEADER)
 

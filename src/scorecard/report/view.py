@@ -8,8 +8,8 @@ from typing import TypeVar
 from msgspec import Struct
 
 from scorecard.history import Entry
-from scorecard.model import EXIT_CODES, Finding, ProjectResult, Row, Scorecard
-from scorecard.text import counted, printable
+from scorecard.model import EXIT_CODES, Finding, Gate, ProjectResult, Row, Scorecard
+from scorecard.text import counted, percent, printable
 
 T = TypeVar("T")
 
@@ -66,6 +66,21 @@ def context(card: Scorecard) -> list[str]:
     files = counted(len(card.scope.paths), "file")
     scopes = {"tree": "whole tree", "paths": f"{files} listed", "diff": f"{files} changed since {card.scope.base!s:.7}"}
     return [*parts, scopes[card.scope.mode]]
+
+
+def gate_detail(gate: Gate, card: Scorecard) -> str:
+    if gate.id == "mutation" and gate.status in ("pass", "fail"):
+        return f"score {percent(card.mutation.score)}: {card.mutation.summary}"
+    return gate.reason or _passing_detail(gate, card)
+
+
+def _passing_detail(gate: Gate, card: Scorecard) -> str:
+    tests = card.metrics.tests
+    if gate.id == "tests" and tests.passed:
+        return f"{tests.passed:,} passed" + (f", {tests.skipped:,} skipped" if tests.skipped else "")
+    if gate.id == "crap" and card.metrics.crap_over_threshold:
+        return f"{card.metrics.crap_over_threshold:,} over the threshold, and allowed"
+    return ""
 
 
 def place(finding: Finding) -> str:

@@ -17,7 +17,7 @@ from scorecard.syntax.preprocessor import resolve
 from scorecard.syntax.rows import RowBuilder
 from scorecard.syntax.table import PLAIN, Table
 from scorecard.syntax.walker import walk
-from scorecard.text import decode
+from scorecard.text import checksum, normalised
 
 MAX_BYTES = 2 * 1024 * 1024
 
@@ -27,7 +27,7 @@ def parse_source(path: str, data: bytes, want: Collection[str] = (), *, outline:
 
     A grammar that crashes or hangs takes the caller with it; `parse_blobs` guards against that.
     """
-    source = _normalised(data)
+    source = normalised(data).encode()
     language = language_of(path) or language_of_script(source)
     if language is None:
         return skipped(path, "not in a language that sc reads")
@@ -57,18 +57,13 @@ def _parse(path: str, language: str, source: bytes, want: Collection[str], outli
         path=path,
         language=language,
         loc=sum(_filled_lines(source[span.start_byte : span.end_byte]) for span in spans),
+        checksum=checksum(source),
         functions=file.functions,
         approximate=any(root.has_error for root in roots),
         test="test" in traits,
         modules=tuple(module for root in roots for module in table.modules(root)),
         **{name: _extract(name, kinds, matches, file) for name, kinds in extras.items()},
     )
-
-
-def _normalised(data: bytes) -> bytes:
-    """UTF-8 with LF line ends. A lone CR ends a line only in a file with no other line ends: git does not count it."""
-    text = decode(data)
-    return text.replace("\r\n" if "\n" in text else "\r", "\n").encode()
 
 
 def _trees(table: Table, source: bytes, spans: Sequence[Range]) -> tuple[list[Node], list[range]]:

@@ -1,0 +1,54 @@
+// Joins the controls to the table and the charts.
+
+const [search, filter] = [byId("search"), byId("filter")];
+let pendingCharts;
+
+function drawCharts() {
+  const functions = matching();
+  drawPlot(functions);
+  drawTreemap(functions);
+}
+
+/** The charts cost more than the table, so they wait for a pause in typing or resizing. */
+function drawChartsSoon() {
+  clearTimeout(pendingCharts);
+  pendingCharts = setTimeout(drawCharts, 120);
+}
+
+function narrow() {
+  change({ query: search.value, filter: filter.value, page: 0 });
+  drawTable(matching());
+  drawChartsSoon();
+}
+
+function focusSearch(event) {
+  if (event.key !== "/" || event.target === search || panel.open || isShortcut(event)) return;
+  event.preventDefault();
+  search.select();
+}
+
+function followWidth(chart) {
+  let width = chart.clientWidth;
+  const observer = new ResizeObserver(() => {
+    if (chart.clientWidth !== width) drawChartsSoon();
+    width = chart.clientWidth;
+  });
+  observer.observe(chart);
+}
+
+search.addEventListener("input", narrow);
+search.addEventListener("keydown", (event) => event.key === "Enter" && openFunction(tableRows));
+filter.addEventListener("change", narrow);
+document.addEventListener("keydown", focusSearch);
+for (const link of document.querySelectorAll("[data-row]")) {
+  link.addEventListener("click", () => openFunction(FUNCTIONS, Number(link.dataset.row)));
+}
+
+document.body.classList.add("interactive");
+search.value = state.query;
+filter.value = state.filter;
+if (!filter.value) filter.value = state.filter = "all"; // the run before had survivors, and this one has none
+drawTable(matching());
+drawCharts();
+followWidth(byId("plot"));
+if (history.state?.open) reopen(history.state.open);

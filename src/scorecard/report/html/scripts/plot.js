@@ -1,0 +1,81 @@
+// Complexity against coverage. Functions that would be drawn on the same spot share one point.
+
+const MARGIN = { left: 46, right: 16, top: 12, bottom: 40, inset: 12 };
+const SPOT = 5;
+const TOP_CC = 1.25 * FUNCTIONS.reduce((most, fn) => Math.max(most, fn.cc), Math.min(Math.max(DATA.threshold, 10), 60));
+
+/** The complexity whose CRAP is exactly the threshold at this coverage. */
+function limitAt(coverage) {
+  return (2 * DATA.threshold) / (1 + Math.sqrt(1 + 4 * (1 - coverage) ** 3 * DATA.threshold));
+}
+
+/** Complexity is on a log scale, since most functions are small and a few are huge. */
+function plotFrame(chart) {
+  const { left, top, inset } = MARGIN;
+  const [right, bottom] = [chart.clientWidth - MARGIN.right, chart.clientHeight - MARGIN.bottom];
+  const x = (share) => left + inset + share * (right - left - 2 * inset);
+  const height = (cc) => Math.min(1, Math.log(Math.max(cc, 1)) / Math.log(TOP_CC));
+  const y = (cc) => bottom - inset - height(cc) * (bottom - inset - top);
+  return { left, right, top, bottom, x, y };
+}
+
+function plotAxes({ left, right, top, bottom, x, y }) {
+  const label = (text, attributes) => svg("text", { "text-anchor": "middle", ...attributes }, text);
+  const steps = [1, 10, 100, 1000].flatMap((power) => [power, 2 * power, 5 * power]).filter((cc) => cc < TOP_CC);
+  const across = steps.flatMap((cc) => [
+    svg("line", { x1: left, x2: right, y1: y(cc), y2: y(cc) }),
+    label(String(cc), { x: left - 8, y: y(cc) + 4, "text-anchor": "end" }),
+  ]);
+  const down = [0, 0.25, 0.5, 0.75, 1].flatMap((share) => [
+    svg("line", { x1: x(share), x2: x(share), y1: top, y2: bottom }),
+    label(`${100 * share}%`, { x: x(share), y: bottom + 16 }),
+  ]);
+  const titles = [
+    label("coverage", { x: x(0.5), y: bottom + 34 }),
+    label("complexity", { transform: `translate(10 ${(top + bottom) / 2}) rotate(-90)` }),
+  ];
+  return svg("g", { class: "axes", "aria-hidden": true }, across, down, titles);
+}
+
+function thresholdCurve({ left, right, top, x, y }) {
+  const points = Array.from({ length: 101 }, (_, percent) => `${x(percent / 100)},${y(limitAt(percent / 100))}`);
+  const curve = `M${left},${y(limitAt(0))} L${points.join(" ")} H${right}`;
+  return svg(
+    "g",
+    { "aria-hidden": true },
+    svg("path", { class: "danger", d: `${curve} V${top} H${left} Z` }),
+    svg("path", { class: "curve", d: curve }),
+    svg("text", { class: "curve-label", x: x(0) + 10, y: top + 18 }, `CRAP over ${DATA.threshold}`),
+  );
+}
+
+function plotPoints(functions, { x, y }) {
+  const spotOf = (fn) => Math.round(x(scoredAt(fn)) / SPOT) * 1e4 + Math.round(y(fn.cc) / SPOT);
+  const points = [...grouped(functions, spotOf).values()].map((together) => {
+    const [fn] = together;
+    const r = Math.min(11, (fn.band === "low" ? 3.5 : 5) + 0.8 * Math.log2(together.length));
+    const point = svg("circle", { cx: x(scoredAt(fn)), cy: y(fn.cc), r, class: fn.coverage === null ? "unmeasured" : "" });
+    return asMark(point, together, 0, together.length - 1);
+  });
+  return svg("g", {}, points.reverse()); // the riskiest on top
+}
+
+/** Names the riskiest few, each where it covers no other name. */
+function plotNames(functions, { x, y }) {
+  const taken = [{ x: x(0), y: MARGIN.top + 14 }];
+  const names = functions.slice(0, 8).filter(FILTERS.over).map((fn) => {
+    const spot = { x: x(scoredAt(fn)), y: y(fn.cc) };
+    if (taken.some((other) => Math.abs(other.x - spot.x) < 190 && Math.abs(other.y - spot.y) < 14)) return null;
+    taken.push(spot);
+    const [dx, anchor] = scoredAt(fn) > 0.6 ? [-10, "end"] : [10, "start"];
+    return svg("text", { x: spot.x + dx, y: spot.y + 4, "text-anchor": anchor }, shortName(fn).slice(0, 28));
+  });
+  return svg("g", { class: "names", "aria-hidden": true }, names);
+}
+
+function drawPlot(functions) {
+  const chart = byId("plot");
+  const frame = plotFrame(chart);
+  const layers = [plotAxes(frame), thresholdCurve(frame), plotNames(functions, frame), plotPoints(functions, frame)];
+  showChart(chart, svg("svg", {}, layers));
+}

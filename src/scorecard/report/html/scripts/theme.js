@@ -1,0 +1,16 @@
+// The page follows the system's theme until the button is pressed.
+
+/** Kept with the browser's history entry, so that it survives a reload and stores nothing. */
+function remember(values) {
+  history.replaceState({ ...history.state, ...values }, "");
+}
+
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const theme = (document.documentElement.dataset.theme ?? system) === "dark" ? "light" : "dark";
+  document.documentElement.dataset.theme = theme;
+  remember({ theme });
+}
+
+if (history.state?.theme) document.documentElement.dataset.theme = history.state.theme;
+document.getElementById("theme").addEventListener("click", switchTheme);
