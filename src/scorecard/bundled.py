@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-NAMES = ("analyzer.toml.example", "docker/Dockerfile", "docker/Dockerfile.ci", "docker/install-toolchains")
+SKILL = "integrations/claude-code/skills/scorecard/SKILL.md"
+NAMES = ("analyzer.toml.example", "docker/Dockerfile", "docker/Dockerfile.ci", "docker/install-toolchains", SKILL)
 
 
 def read(name: str) -> bytes:

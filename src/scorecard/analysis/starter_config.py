@@ -8,6 +8,7 @@ import tomlkit
 from scorecard import bundled, registry
 from scorecard.analysis.projects import list_projects
 from scorecard.config import FILE_NAME, load_config, read_table
+from scorecard.editing import rewritten
 from scorecard.errors import ScorecardError
 from scorecard.store import write_atomically
 from scorecard.text import decode
@@ -49,11 +50,12 @@ def _detected(folder: Path) -> str:
 
 
 def _with_pack(data: bytes, pack: str) -> bytes:
-    """Keeps comments, line endings and a byte-order mark."""
-    text = decode(data)
-    if not data.endswith(text.encode()):
-        raise ScorecardError(f"{FILE_NAME} is not UTF-8, so editing it could damage it. Set `pack` in it by hand.")
-    document = tomlkit.parse(text.replace("\r\n", "\n"))
-    document["pack"] = pack
-    edited = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n")
-    return data.removesuffix(text.encode()) + edited.encode()
+    def edit(text: str) -> str:
+        document = tomlkit.parse(text)
+        document["pack"] = pack
+        return tomlkit.dumps(document)
+
+    try:
+        return rewritten(data, edit)
+    except ScorecardError as error:
+        raise ScorecardError(f"{FILE_NAME} was left as it is: {error}") from error

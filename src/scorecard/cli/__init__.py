@@ -15,6 +15,7 @@ COMMANDS = {
     "projects": "list the sub-projects of a monorepo",
     "merge": "join the scorecards of several CI jobs",
     "complexity": "list functions and their complexity; runs no tool",
+    "setup": "give coding agents the skill and the MCP server; --hooks adds the hooks",
     "init": "write a commented analyzer.toml; --tools installs missing tools",
     "doctor": "show the pack, the settings and each tool, and what is missing",
     "image": "build the tools image, which stands in for missing tools",
