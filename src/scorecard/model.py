@@ -12,6 +12,7 @@ Status = Literal["pass", "fail", "skipped", "unavailable"]
 Verdict = Literal["pass", "fail", "error"]
 Basis = Literal["measured", "excluded", "not_built", "missing"]
 Band = Literal["low", "moderate", "high", "severe", "critical"]
+Reach = Literal["called", "reached", "unreached"]
 Dimension = Literal["correctness", "efficiency", "maintainability", "security", "a11y"]
 Grade = Literal["A", "B", "C", "D", "E"]
 
@@ -71,6 +72,8 @@ class Row(Struct, frozen=True, kw_only=True):
     uncovered_lines: tuple[int, ...] = ()
     executable_lines: int = 0
     """What `coverage` is a share of: lines, or statements in Go."""
+    reach: Reach | None = None
+    """Where coverage is missing: whether the call graph leads here from a test. A hint that no gate reads."""
     file_checksum: str = ""
     """Of the version that was measured, so that no report marks the lines of another."""
 
@@ -113,6 +116,8 @@ class CrapTable(Struct, frozen=True):
     threshold: float
     worst: tuple[Row, ...]
     """Riskiest first."""
+    digests: dict[str, str] = {}
+    """A hash of each file that has coverage, which tells later whether the coverage still describes it."""
 
 
 class Mutation(Struct, frozen=True, kw_only=True):
@@ -251,3 +256,29 @@ class Listing(Struct, frozen=True):
     functions: tuple[ListedFunction, ...]
     files: tuple[ListedFile, ...]
     left_out: dict[str, tuple[str, ...]]
+
+
+class Hotspot(Struct, frozen=True, kw_only=True):
+    file: str
+    churn: int
+    """The recent commits that changed it, under any of its names."""
+    dependents: int
+    """The shipped files that depend on it, directly or through others."""
+    direct_dependents: int
+    coverage: float | None
+    crap_max: float
+    score: float
+    test_first: Row | None
+    """The function whose CRAP tests would lower most. None if there is nothing left to cover."""
+
+
+class Hotspots(Struct, frozen=True, kw_only=True):
+    """The result of `sc hotspots`."""
+
+    hotspots: tuple[Hotspot, ...]
+    """Riskiest first."""
+    days: int
+    """How far back churn looks from the last commit; 0 is all of history."""
+    commits: int
+    notes: tuple[str, ...] = ()
+    """Sentences on what the ranking lacks, such as a whole history or fresh coverage. Show them with it."""

@@ -38,7 +38,7 @@ class Destination:
 
     def deliver(self, card: Scorecard) -> int:
         """Writes the reports, and returns the exit code."""
-        view = self._full_view()
+        view = self._full_view(card)
         texts = {
             path: render(card, name, View(top=0) if name == "json" else replace(view, color=False))
             for name, path in self._files.items()
@@ -52,9 +52,12 @@ class Destination:
     def _uses(self, *names: str) -> bool:
         return self._stdout in names or not self._files.keys().isdisjoint(names)
 
-    def _full_view(self) -> View:
+    def _full_view(self, card: Scorecard) -> View:
         view = self._view
         if self._uses("html"):
+            from scorecard.analysis.hotspots import find_hotspots
+
+            view = replace(view, hotspots=find_hotspots(self._folder, self._config, card))
             view = replace(view, history=tuple(read_history(self._folder, self._config)))
         if self._uses("sarif", "github", "gitlab") and (git := Git.find(self._folder)):
             view = replace(view, folder_in_repository=git.ask("rev-parse", "--show-prefix") or "")

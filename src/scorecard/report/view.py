@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from scorecard.history import Entry
-from scorecard.model import EXIT_CODES, Finding, Gate, ProjectResult, Row, Scorecard
+from scorecard.model import EXIT_CODES, Finding, Gate, Hotspots, ProjectResult, Row, Scorecard
 from scorecard.text import counted, percent, printable
 
 T = TypeVar("T")
@@ -30,6 +30,8 @@ class View(Struct, frozen=True, kw_only=True):
     previous: Scorecard | None = None
     """The run before. It is not part of the scorecard, which depends on the tree alone."""
     history: tuple[Entry, ...] = ()
+    hotspots: Hotspots | None = None
+    """Found only for the HTML report, since they take a pass over the history and the whole tree."""
     root: Path | None = None
     """The analysed folder, where its files are at hand."""
     folder_in_repository: str = ""
