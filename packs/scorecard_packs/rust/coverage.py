@@ -16,22 +16,22 @@ from scorecard_packs.rust import llvm, messages
 from scorecard_packs.rust.cargo import CARGO, Workspace, query
 from scorecard_packs.rust.unmeasured import unmeasured
 
-_LLVM_COV = Tool(
-    "cargo-llvm-cov",
-    query("CARGO_LLVM_COV_SETUP=no", "cargo", "llvm-cov", "show-env"),
-    "cargo install cargo-llvm-cov --locked",
-)
+_LLVM_COV = Tool("cargo-llvm-cov", query("cargo", "llvm-cov", "--version"), "cargo install cargo-llvm-cov --locked")
 _SETTING = re.compile(r"^([A-Z_]+)=(.*)", re.MULTILINE)
 _NOT_OURS = r"^/rustc/|/\.cargo/(registry|git)/|/lib/rustlib/"
 
 
 def step(project: Project, workspace: Workspace, test: Command) -> Step | Missing:
-    settings = project.ask(*_LLVM_COV.probe)
-    if settings is None:
+    if project.ask(*_LLVM_COV.probe) is None:
         return _LLVM_COV.missing
     tools = llvm.find(project)
     if isinstance(tools, Missing):
         return tools
+    # Unless it is told where LLVM is, it insists on rustup's.
+    found = (f"LLVM_PROFDATA={tools[0]}", f"LLVM_COV={tools[1]}", "CARGO_LLVM_COV_SETUP=no")
+    settings = project.ask(*query(*found, "cargo", "llvm-cov", "show-env"))
+    if settings is None:
+        return Missing("`cargo llvm-cov show-env` failed", "Run it to see why; cargo-llvm-cov may need an update.")
     run = _Measurement(project, workspace, test)
     env = {**test.env, **_environment(settings, workspace, run.profiles)}
     return Step(
