@@ -274,6 +274,22 @@ def test_a_waiver_covers_only_its_line(newline):
     assert [(match.line, match.value) for match in find(text)] == [(1, token(seed=1)), (3, token(seed=4))]
 
 
+CRAFTED = ["-eyJ", "-ghs_1_eyJ", f" {ENCODED_KEY[:14]}{'a1' * 20}", " Private-Lines: 2 Comment:", f" hf_{'Abcd' * 8}A1"]
+
+
+@pytest.mark.parametrize("piece", [*CRAFTED, f" sk-proj-{'Abcd' * 60}1"], ids=lambda piece: piece[:12])
+def test_crafted_text_neither_stalls_the_scan_nor_hides_what_follows(piece):
+    signed = real("eyJ<u30>.ey<u40>.<u43>")
+    assert signed in [match.value for match in find(f"{piece * (100_000 // len(piece))}\n{signed}")]
+
+
+def test_a_key_that_follows_a_certificate_in_base64():
+    certificate = base64.b64encode(KEY.replace("PRIVATE KEY", "CERTIFICATE").encode()).decode()
+    assert [(match.kind, match.line) for match in find(f"- {certificate}\n- {ENCODED_KEY}")] == [
+        ("encoded_private_key", 2)
+    ]
+
+
 def test_find_loads_nothing_heavy():
     code = "import sys; from scorecard.engines.secrets import find; find('x = 1'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

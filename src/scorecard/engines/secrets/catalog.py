@@ -76,7 +76,7 @@ FORMATS = (
 
     # Code hosts, registries and CI
     Format("github_token", "GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", ALNUM + "{36,}"),
-    Format("github_token", "GitHub App token", "ghs_", rf"\d+_eyJ{URLSAFE}+\.{URLSAFE}+\.{URLSAFE}{{20,}}"),
+    Format("github_token", "GitHub App token", "ghs_", rf"\d+_eyJ{URLSAFE}{{1,200}}\.{URLSAFE}+\.{URLSAFE}{{20,}}"),
     Format("github_token", "GitHub fine-grained token", "github_pat_", r"\w{82}"),
     Format("gitlab_token", "GitLab token", "glpat- gldt- glrt- glptt- glcbt- glft- gloas- glsoat- glimt- glagent-",
            URLSAFE + r"{20,}(?:\.[0-9a-z]{2}\.[0-9a-z]{9}|\.[0-9a-z]{9})?"),

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from scorecard.engines.secrets import pem
-from scorecard.engines.secrets.catalog import FORMATS, Format
+from scorecard.engines.secrets.catalog import FORMATS, URLSAFE, Format
 from scorecard.engines.secrets.passwords import is_stand_in
 from scorecard.engines.secrets.placeholders import is_placeholder, is_tutorial_jwt, looks_generated
 
 ALLOW = "sc:allow"
 LONGEST = 32 * 1024
-"""No credential is read past this many characters, which keeps the work linear."""
+"""No credential is read past this many characters."""
 
 _ESCAPE = r"(?:\\[nrt]|%[0-9A-F]{2}|\\u00[0-9a-fA-F]{2}|\[[0-9;]*m)\Z"
 _BLOB = "[A-Za-z0-9+/]{24}"
+_KEY_OPENING = "|".join(form.opening for form in FORMATS if form.kind.endswith("private_key"))
 
 
 class Match:
@@ -74,6 +75,10 @@ def _of_format(text: str, form: Format) -> Iterator[Match]:
             position = shape.end()
             if spans := read(text, start, shape):
                 yield Match(form, text, start, spans)
+        elif form.kind == "jwt":
+            # A later start in the same header would read the same text again, and fail in the same place.
+            header = re.compile(f"{URLSAFE}*").match(text, position)
+            position = header.end() if header else position
 
 
 def _is_inside_word(text: str, at: int) -> bool:
@@ -123,8 +128,14 @@ def _url_password(text: str, start: int, shape: re.Match[str]) -> list[tuple[int
     return [] if is_stand_in(user, shape[1], host) else [shape.span(1)]
 
 
+def _key_limit(text: str, start: int, shape: re.Match[str]) -> int:
+    """A key ends where the next one starts, so that no text is read for many keys."""
+    later = (opened.start() for opened in re.compile(_KEY_OPENING).finditer(text, shape.end(), start + LONGEST))
+    return next((at for at in later if not _is_inside_word(text, at)), start + LONGEST)
+
+
 def _private_key(text: str, start: int, shape: re.Match[str]) -> list[tuple[int, int]]:
-    lines = pem.key_lines(text, shape.end(), start + LONGEST)
+    lines = pem.key_lines(text, shape.end(), _key_limit(text, start, shape))
     key = "".join(text[begin:end] for begin, end in lines)
     if len(key) < pem.SHORTEST_KEY:
         return []
@@ -136,7 +147,7 @@ def _encoded_private_key(text: str, start: int, shape: re.Match[str]) -> list[tu
     """A whole PEM file in Base64, as Kubernetes secrets and kubeconfigs hold it."""
     from binascii import a2b_base64
 
-    lines = pem.key_lines(text, start, start + LONGEST)
+    lines = pem.key_lines(text, start, _key_limit(text, start, shape))
     digits = re.sub(r"[=\\]", "", "".join(text[begin:end] for begin, end in lines))
     decoded = a2b_base64(digits[: len(digits) // 4 * 4]).decode("latin-1")
     return lines if matches(decoded, [form for form in FORMATS if form.kind == "private_key"]) else []

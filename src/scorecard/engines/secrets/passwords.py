@@ -11,7 +11,7 @@ _TEMPLATE = (
 _PORT = r"\d{1,5}[?#,;|)\]]"
 _PASSWORD_WORD = r"p[a@4][s$5]{2}(?:w[o0]?r?d)?|w0rd|s[e3]cr[e3]t"
 _STAND_IN_PASSWORD = (
-    rf"(?i)(?:{_PASSWORD_WORD}|pwd?|token|api|key|my|the|some|a(?=[\W_])|user(?:name)?|db|database|app|access|here"
+    rf"(?is)(?:{_PASSWORD_WORD}|pwd?|token|api|key|my|the|some|a(?=[\W_])|user(?:name)?|db|database|app|access|here"
     r"|super|top|very|strong|secure|new|old|wrong|bad|foo|bar|baz|qux|test|fake|hunter2|tiger|abc(?:def?|d)?|xyz|x+|y+"
     r"|oauth|basic|1(?:23?4?5?6?7?8?9?0?)?|2|[\W_])++"
     r"|.*(?:your|example|sample|dummy|placeholder|redacted|change.?(?:me|it|this)|replace).*|[a-z_-]*password"

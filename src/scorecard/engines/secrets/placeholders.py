@@ -11,7 +11,7 @@ _DOCUMENTED = (
     "4eC39HqLyjWDarjt", "BQokikJOvBiI2HlW", "16C7e42F292c6912", "1B4a2e77838347a7", "Eby8vdM02xNOcqFl",
 )  # fmt: skip
 _TUTORIAL_KEYS = (b"secret", b"your-256-bit-secret", b"a-string-secret-at-least-256-bits-long", b"shhhhh")
-_IDENTIFIER = r"[a-z]+(?:[_-][a-z]+)+|[A-Z]+(?:[_-][A-Z]+)+|(?:(?:[A-Z][a-z])?[A-Z_/-]?[a-z]{2,}+){4,}"
+_IDENTIFIER = r"[a-z]+(?:[_-][a-z]+)+|[A-Z]+(?:[_-][A-Z]+)+|(?>(?:[A-Z][a-z])?[A-Z_/-]?[a-z]{2,}){4,}"
 
 
 def is_placeholder(body: str) -> bool:
