@@ -63,18 +63,21 @@ def test_gaps_are_warnings_and_the_model_sees_only_masked_changed_code(review):
     [
         (200, None, "in time"),
         (404, '{"error": {"message": "no such model"}}', "no such model"),
+        (400, '{"error": {"message": "request (5632 tokens) exceeds the available context size"}}', "Lower llm.max_"),
+        (401, '{"error": {"message": "Invalid API Key"}}', "llm.api_key_env"),
         (307, "", "307"),
         (200, "<html>", "not a chat completion"),
         (200, completion('{"gaps": [1]}'), "not the JSON"),
         (200, completion('{"gaps": []}', "length"), "cut off"),
         (200, completion("x" * 1_100_000), "1 MiB"),
     ],
-    ids=["slow", "error", "redirect", "broken", "wrong shape", "cut off", "too long"],
+    ids=["slow", "error", "small context", "wrong key", "redirect", "broken", "wrong shape", "cut off", "too long"],
 )
 def test_a_model_that_fails_changes_no_verdict(review, status, text, cause):
     run, requests = review(status, text, "timeout_seconds = 1\n" if text is None else "")
     (finding,) = run.found("engine.unavailable")
-    assert (run.code, "llm" in run.card["engines_skipped"], cause in finding["message"]) == (0, True, True)
+    said = finding["message"] + finding["suggested_action"]
+    assert (run.code, "llm" in run.card["engines_skipped"], cause in said) == (0, True, True)
     assert len(requests) <= 1
 
 

@@ -52,7 +52,7 @@ def review(subject: Subject, secrets: Collection[str], stop: Stop) -> Check:
         with stop.child(settings.timeout_seconds) as limit:
             gaps = _gaps(masker.text(complete(str(settings.endpoint), key, _request(settings, prompt), limit)))
     except ModelError as error:
-        return unavailable("llm", masker.text(str(error)), "Check that the server runs, and the [llm] settings.")
+        return unavailable("llm", masker.text(str(error)), error.fix)
     return Check("llm", findings=tuple(_finding(gap, prompt) for gap in gaps))
 
 

@@ -1,10 +1,12 @@
 """One call to an OpenAI-compatible `/chat/completions`, and to nothing else."""
 
 import http.client
+import re
 import threading
 import urllib.error
 import urllib.request
 from concurrent.futures import Future
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,6 +21,10 @@ _ERROR_BYTES = 4096
 
 class ModelError(Exception):
     """The model gave no usable answer."""
+
+    def __init__(self, cause: str, fix: str = "Check that the server runs, and the [llm] settings.") -> None:
+        super().__init__(cause)
+        self.fix = fix
 
 
 class _Message(Struct):
@@ -56,7 +62,9 @@ def complete(endpoint: str, key: str | None, body: dict[str, Any], stop: Stop) -
     with stop.calling(lambda _: settled.set()):
         settled.wait()
     if not answer.done():
-        raise ModelError("the model did not answer in time")
+        raise ModelError(
+            "the model did not answer in time", "Raise llm.timeout_seconds, or lower llm.max_prompt_chars."
+        )
     return _content(answer.result())
 
 
@@ -69,12 +77,22 @@ def _post(url: str, key: str | None, body: dict[str, Any]) -> bytes:
         with urllib.request.build_opener(proxies, _NoRedirects).open(request) as response:
             data: bytes = response.read(_MOST_BYTES + 1)
     except urllib.error.HTTPError as error:
-        raise ModelError(f"{url} answered {error.code} {_complaint(error)}") from None
+        raise _refusal(url, error) from None
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise ModelError(f"{url} could not be reached ({getattr(error, 'reason', type(error).__name__)})") from None
     if len(data) > _MOST_BYTES:
         raise ModelError("the answer is over 1 MiB")
     return data
+
+
+def _refusal(url: str, error: urllib.error.HTTPError) -> ModelError:
+    complaint = _complaint(error)
+    cause = f"{url} answered {error.code} {complaint}"
+    if error.code == HTTPStatus.UNAUTHORIZED:
+        return ModelError(cause, "Put the server's key in the variable that llm.api_key_env names.")
+    if re.search(r"context[ _](?:size|length|window)", complaint):
+        return ModelError(cause, "Lower llm.max_prompt_chars, or give the server a larger context.")
+    return ModelError(cause)
 
 
 def _complaint(error: urllib.error.HTTPError) -> str:
