@@ -55,13 +55,17 @@ class Destination:
     def _full_view(self, card: Scorecard) -> View:
         view = self._view
         if self._uses("html"):
-            from scorecard.analysis.hotspots import find_hotspots
-
-            view = replace(view, hotspots=find_hotspots(self._folder, self._config, card))
-            view = replace(view, history=tuple(read_history(self._folder, self._config)))
+            view = for_page(view, self._folder, self._config, card)
         if self._uses("sarif", "github", "gitlab") and (git := Git.find(self._folder)):
             view = replace(view, folder_in_repository=git.ask("rev-parse", "--show-prefix") or "")
         return view
+
+
+def for_page(view: View, folder: Path, config: Config, card: Scorecard) -> View:
+    """Adds what only the HTML report shows."""
+    from scorecard.analysis.hotspots import find_hotspots
+
+    return replace(view, history=tuple(read_history(folder, config)), hotspots=find_hotspots(folder, config, card))
 
 
 def _files(out: Path | None, chosen: str | None) -> dict[str, Path]:

@@ -3,11 +3,16 @@
 import contextlib
 import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
 from pathlib import Path
 
+from scorecard.cli.destination import for_page
 from scorecard.cli.options import add_config
+from scorecard.config import load_config
 from scorecard.dashboard import announced, running_address
 from scorecard.errors import ScorecardError
+from scorecard.history import history_path
+from scorecard.report.view import View
 from scorecard.workspace.files import existing_folder
 
 DEFAULT_PORT = 5117
@@ -25,9 +30,11 @@ def run(args: Namespace) -> int:
     root = existing_folder(args.path)
     if (running := running_address(root)) and running.endswith(f":{args.port}/"):
         raise ScorecardError(f"port {args.port} is in use by this project's dashboard. Open {running}")
+    config = load_config(root, args.config)
+    dashboard = Dashboard(root, history_path(root, config), partial(for_page, View(root=root), root, config))
     with (
         contextlib.suppress(KeyboardInterrupt),
-        Server(Dashboard(root, args.config), args.port) as server,
+        Server(dashboard, args.port) as server,
         announced(root, server.address, server.server_address[1]),
     ):
         for number in (signal.SIGINT, signal.SIGTERM):

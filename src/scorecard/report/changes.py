@@ -9,7 +9,7 @@ def changes(card: Scorecard, previous: Scorecard | None) -> dict[str, str]:
     lines = {}
     if card.baseline:
         lines["against the baseline"] = _against_baseline(card.baseline)
-    if previous and _comparable(card, previous):
+    if previous and comparable(card, previous):
         lines["since the last run"] = ", ".join(_findings(card, previous) + _figures(card, previous)) or "no change"
     return lines
 
@@ -19,7 +19,7 @@ def _against_baseline(state: BaselineState) -> str:
     return f"{state.new:,} new, {state.known:,} known{fixed}"
 
 
-def _comparable(card: Scorecard, previous: Scorecard) -> bool:
+def comparable(card: Scorecard, previous: Scorecard) -> bool:
     """Runs that looked at different things would show findings as fixed that were only not looked for."""
     looked_at = [(run.scope.mode, run.scope.base, run.pack, run.engines_run) for run in (card, previous)]
     return looked_at[0] == looked_at[1] and (card.scope.mode != "paths" or card.scope == previous.scope)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from scorecard import formula
 from scorecard.model import Finding, Row, Scorecard
+from scorecard.report.html.movement import Movement
 from scorecard.report.html.sources import Sources, sources
 
 
@@ -33,6 +34,9 @@ class FunctionData(Struct, frozen=True):
     rows: Sequence[tuple[object, ...]]
     notes: dict[int, list[Note]]
     sources: Sources
+    before: dict[int, float | None]
+    riskier: Sequence[int]
+    safer: Sequence[int]
 
 
 class Locator:
@@ -45,6 +49,9 @@ class Locator:
         self._by_line: dict[str, dict[int, int]] = {}
         for index, row in enumerate(rows):
             self._in_file[row.file].append(index)
+
+    def index_of(self, row: Row) -> int | None:
+        return self._named.get((row.file, row.start_line, row.symbol))
 
     def row_of(self, finding: Finding) -> int | None:
         file, line = finding.file or "", finding.span.start_line if finding.span else 0
@@ -60,7 +67,7 @@ class Locator:
         return self._by_line[file]
 
 
-def function_data(card: Scorecard, root: Path | None, locator: Locator) -> FunctionData:
+def function_data(card: Scorecard, root: Path | None, locator: Locator, moved: Movement) -> FunctionData:
     rows, threshold = card.crap.worst, card.crap.threshold
     files = {file: index for index, file in enumerate(dict.fromkeys(row.file for row in rows))}
     notes: dict[int, list[Note]] = defaultdict(list)
@@ -73,13 +80,17 @@ def function_data(card: Scorecard, root: Path | None, locator: Locator) -> Funct
         list(files),
         [_packed(row, files[row.file]) for row in rows],
         dict(notes),
-        sources(card, root, notes.keys()),
+        sources(card, root, {*notes, *moved.before}),
+        moved.before,
+        moved.riskier,
+        moved.safer,
     )
 
 
 def _packed(row: Row, file: int) -> tuple[object, ...]:
     place = row.symbol, file, row.start_line, row.end_line
-    return *place, row.cc, row.coverage, row.basis, row.crap, row.effective_crap, row.band, row.uncovered_lines
+    scores = row.crap, row.effective_crap, row.band
+    return *place, row.cc, row.coverage, row.basis, *scores, row.uncovered_lines, row.reach
 
 
 def _note(finding: Finding) -> Note:

@@ -5,15 +5,16 @@ import os
 import re
 import sys
 import threading
+from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from scorecard.config import load_config
+from msgspec.structs import replace
+
 from scorecard.errors import ScorecardError
-from scorecard.history import history_path, read_history
 from scorecard.model import Scorecard
 from scorecard.report.html.page import render, render_notice
 from scorecard.report.view import View
@@ -33,17 +34,17 @@ _HEADERS = {
 class Dashboard:
     """The page for whatever ran last in a folder."""
 
-    def __init__(self, root: Path, config_file: Path | None) -> None:
-        self._root, self._store = root, Store(root)
-        self._config = load_config(root, config_file)
-        self._one_at_a_time = threading.Lock()
+    def __init__(self, root: Path, history: Path, view_of: Callable[[Scorecard], View]) -> None:
+        self._name, self._store, self._history, self._view_of = root.name, Store(root), history, view_of
+        self._one_at_a_time = threading.RLock()
         self._seen = _modified(self._store.folder / LAST_SCORECARD)
         self._card = self._store.last_scorecard()
         self._previous: Scorecard | None = None
+        self._page = "", ""
 
     def stamp(self) -> str:
         """Changes with each run. The history counts too, as a run adds to it just after saving its scorecard."""
-        return f"{_modified(self._store.folder / LAST_SCORECARD)}-{_modified(history_path(self._root, self._config))}"
+        return f"{_modified(self._store.folder / LAST_SCORECARD)}-{_modified(self._history)}"
 
     def catch_up(self) -> None:
         with self._one_at_a_time:
@@ -51,16 +52,22 @@ class Dashboard:
                 self._seen, self._previous, self._card = now, self._card, self._store.last_scorecard()
 
     def page(self) -> str:
-        stamp = self.stamp()
+        """Made once a run, so it keeps the source that was measured while the files are being edited."""
+        with self._one_at_a_time:
+            stamp = self.stamp()
+            try:
+                if self._page[0] != stamp:
+                    self._page = stamp, self._rendered(stamp)
+            except (ScorecardError, OSError) as error:
+                return render_notice("The report cannot be made", str(error), stamp)
+            return self._page[1]
+
+    def _rendered(self, stamp: str) -> str:
         self.catch_up()
-        if (card := self._card) is None:
-            advice = f"Run `sc analyze` in {self._root.name}. Its report will appear here as soon as it ends."
+        if self._card is None:
+            advice = f"Run `sc analyze` in {self._name}. Its report will appear here as soon as it ends."
             return render_notice("No run yet", advice, stamp)
-        try:
-            history = tuple(read_history(self._root, self._config))
-        except (ScorecardError, OSError) as error:
-            return render_notice("The history cannot be read", str(error), stamp)
-        return render(card, View(root=self._root, history=history, previous=self._previous), stamp)
+        return render(self._card, replace(self._view_of(self._card), previous=self._previous), stamp)
 
 
 class Server(ThreadingTCPServer):

@@ -17,7 +17,7 @@ MOST_BYTES = 4 << 20
 _LONGEST_LINE = 400
 
 _NO_FILE = "the file is not at hand"
-_OTHER_VERSION = "the file here is not the version that was measured"
+_OTHER_VERSION = "the file has changed since it was measured"
 _NO_ROOM = "the report has room only for the riskiest"
 _NO_RISK = "it has a low score, no uncovered line and no finding"
 
@@ -34,9 +34,10 @@ class Sources(Struct, frozen=True):
         return [f"No source for {counted(len(rows), 'function')}: {why}." for why, rows in self.withheld.items()]
 
 
-def sources(card: Scorecard, root: Path | None, with_findings: Collection[int]) -> Sources:
+def sources(card: Scorecard, root: Path | None, wanted: Collection[int]) -> Sources:
+    """Of the risky rows, and those whose index is `wanted`."""
     rows = card.crap.worst
-    risky = [n for n, row in enumerate(rows) if n in with_findings or _is_risky(row, card.crap.threshold)]
+    risky = [n for n, row in enumerate(rows) if n in wanted or _is_risky(row, card.crap.threshold)]
     shelf = _Shelf(root)
     outcomes: dict[str | None, list[int]] = {None: []}
     for index in risky:

@@ -21,6 +21,18 @@ function narrow() {
   drawChartsSoon();
 }
 
+/** Buttons elsewhere on the page name a function to open, or a search or a filter to show. */
+function followLink({ target }) {
+  const { row, at, query, filter: chosen } = target.dataset;
+  if (row) return openAt(Number(row), at);
+  if (!query && !chosen) return;
+  search.value = query ?? "";
+  filter.value = chosen ?? "all";
+  narrow();
+  byId("functions").scrollIntoView();
+  filter.focus({ preventScroll: true });
+}
+
 function focusSearch(event) {
   if (event.key !== "/" || event.target === search || panel.open || isShortcut(event)) return;
   event.preventDefault();
@@ -40,9 +52,8 @@ search.addEventListener("input", narrow);
 search.addEventListener("keydown", (event) => event.key === "Enter" && openFunction(tableRows));
 filter.addEventListener("change", narrow);
 document.addEventListener("keydown", focusSearch);
-for (const link of document.querySelectorAll("[data-row]")) {
-  link.addEventListener("click", () => openFunction(FUNCTIONS, Number(link.dataset.row)));
-}
+document.addEventListener("click", followLink);
+addEventListener("hashchange", openLinked);
 
 document.body.classList.add("interactive");
 search.value = state.query;
@@ -52,3 +63,4 @@ drawTable(matching());
 drawCharts();
 followWidth(byId("plot"));
 if (history.state?.open) reopen(history.state.open);
+else openLinked();

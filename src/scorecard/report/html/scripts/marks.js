@@ -7,7 +7,8 @@ const MOVES = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, Home: -
 /** Makes `node` stand for `functions[at]`, with `others` more behind it. */
 function asMark(node, functions, at, others) {
   const fn = functions[at];
-  const lines = [fn.symbol, fn.place, figuresText(fn), others && `and ${number(others)} more here`].filter(Boolean);
+  const more = others && `and ${number(others)} more here`;
+  const lines = [fn.symbol, fn.place, figuresText(fn), REACH_WORDS[fn.reach], more].filter(Boolean);
   markOf.set(node, { lines, index: fn.index, open: () => openFunction(functions, at) });
   node.classList.add("mark", fn.band);
   node.classList.toggle("mutated", fn.survivors > 0);

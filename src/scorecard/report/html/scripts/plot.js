@@ -63,7 +63,8 @@ function plotPoints(functions, { x, y }) {
 /** Names the riskiest few, each where it covers no other name. */
 function plotNames(functions, { x, y }) {
   const taken = [{ x: x(0), y: MARGIN.top + 14 }];
-  const names = functions.slice(0, 8).filter(FILTERS.over).map((fn) => {
+  const clear = (fn) => fn.cc > 1.3 * limitAt(scoredAt(fn)); // nearer to the curve, a name would cross it
+  const names = functions.slice(0, 8).filter(clear).map((fn) => {
     const spot = { x: x(scoredAt(fn)), y: y(fn.cc) };
     if (taken.some((other) => Math.abs(other.x - spot.x) < 190 && Math.abs(other.y - spot.y) < 14)) return null;
     taken.push(spot);
@@ -76,6 +77,6 @@ function plotNames(functions, { x, y }) {
 function drawPlot(functions) {
   const chart = byId("plot");
   const frame = plotFrame(chart);
-  const layers = [plotAxes(frame), thresholdCurve(frame), plotNames(functions, frame), plotPoints(functions, frame)];
+  const layers = [plotAxes(frame), thresholdCurve(frame), plotPoints(functions, frame), plotNames(functions, frame)];
   showChart(chart, svg("svg", {}, layers));
 }

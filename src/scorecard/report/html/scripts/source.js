@@ -26,6 +26,7 @@ function sourceLine(line, code, uncovered, notes) {
   const node = html("div", { class: "line", "data-line": line }, parts, html("code", {}, code));
   node.classList.toggle("uncovered", uncovered);
   node.classList.toggle("survived", mutated);
+  node.classList.toggle("marked", uncovered || notes.length > 0);
   return [node, ...notes.map(noteView)];
 }
 
@@ -40,9 +41,14 @@ function withoutSource(fn) {
 function noteView(note) {
   const tone = note.severity === "error" ? "fail" : note.severity;
   const label = [note.rule, note.line && `line ${note.line}`, note.known && "known"].filter(Boolean).join(" · ");
-  const head = html("p", {}, html("strong", {}, note.message), " ", html("span", { class: "quiet" }, label));
+  const head = html("p", {}, html("strong", {}, prose(note.message)), " ", html("span", { class: "quiet" }, label));
   const kind = note.rule === "mutation.survivor" ? "mutant" : tone;
-  return html("div", { class: `callout ${kind}` }, head, mutantView(note), html("p", { class: "fix" }, note.action));
+  return html("div", { class: `callout ${kind}` }, head, mutantView(note), html("p", { class: "fix" }, prose(note.action)));
+}
+
+function prose(text) {
+  const pieces = text.split("`");
+  return pieces.length % 2 ? pieces.map((piece, at) => (at % 2 ? html("code", {}, piece) : piece)) : text;
 }
 
 function mutantView({ before, after }) {

@@ -2,11 +2,15 @@
 
 const state = { query: "", filter: "all", key: "score", descending: true, page: 0, ...history.state?.explorer };
 
+const [RISKIER, SAFER] = [new Set(DATA.riskier), new Set(DATA.safer)];
 const FILTERS = {
   all: () => true,
   over: (fn) => fn.score > DATA.threshold,
   uncovered: (fn) => fn.uncovered.length > 0,
   unmeasured: (fn) => fn.basis === "missing",
+  unreached: (fn) => fn.reach === "unreached",
+  riskier: (fn) => RISKIER.has(fn.index),
+  safer: (fn) => SAFER.has(fn.index),
   mutated: (fn) => fn.survivors > 0,
 };
 

@@ -10,17 +10,22 @@ function coverageCell(fn) {
   return [svg("svg", { class: "meter", "aria-hidden": true }, bar), html("span", { class: "share" }, coverageText(fn))];
 }
 
+function untestedCell({ reach, uncovered }) {
+  if (!reach) return uncovered.length && counted(uncovered.length, "line");
+  const title = `From the call graph: ${REACH_WORDS[reach]}`;
+  return html("span", { class: `tag ${reach === "unreached" ? "warning" : "note"}`, title }, reach);
+}
+
 function tableRow(fn, at) {
   const name = html("button", { type: "button", class: "link", title: visible(fn.symbol) }, fn.symbol);
-  const survivors = fn.survivors && html("span", { class: "tag mutant" }, counted(fn.survivors, "survivor"));
   const row = html(
     "tr",
     {},
-    html("td", { class: "symbol" }, html("div", {}, name, survivors)),
+    html("td", { class: "symbol" }, html("div", {}, name, tagsOf(fn))),
     html("td", { class: "place quiet mono", title: visible(fn.place) }, html("bdi", {}, fn.place)),
     html("td", { class: "cc" }, String(fn.cc)),
     html("td", { class: "coverage" }, coverageCell(fn)),
-    html("td", { class: "untested quiet" }, fn.uncovered.length && counted(fn.uncovered.length, "line")),
+    html("td", { class: "untested quiet" }, untestedCell(fn)),
     html("td", { class: "score" }, scoreText(fn), html("span", { class: `swatch ${fn.band}`, title: fn.band })),
   );
   row.addEventListener("click", () => openFunction(tableRows, at));

@@ -1,8 +1,12 @@
 // The page follows the system's theme until the button is pressed.
 
 /** Kept with the browser's history entry, so that it survives a reload and stores nothing. */
-function remember(values) {
-  history.replaceState({ ...history.state, ...values }, "");
+function remember(values, address) {
+  try {
+    history.replaceState({ ...history.state, ...values }, "", address);
+  } catch {
+    // A sandboxed frame refuses, and so does Safari when a key is held down. Nothing else depends on it.
+  }
 }
 
 function switchTheme() {

@@ -22,7 +22,8 @@ function fileTiles(shown, functions, { x, y, width, height }) {
   const gap = Math.min(2, width / 4, height / 4);
   const inner = { x: x + gap, y: y + gap + head, width: width - 2 * gap, height: height - 2 * gap - head };
   const tiles = squarify(functions.map(weightOf), inner).map((box, at) => tile(shown, functions[at], box));
-  const label = html("div", { class: "file", title: visible(file), "aria-hidden": true }, file.split("/").at(-1));
+  const link = { "data-query": `${file}:`, title: visible(file) };
+  const label = html("div", { class: "file", ...link, "aria-hidden": true }, file.split("/").at(-1));
   return [head && placed(label, { ...inner, y: y + gap, height: head }), ...tiles];
 }
 
