@@ -25,6 +25,15 @@ def inherited_config(parent: Config, path: str, folder: Path, flags: Table) -> C
     return msgspec.convert(overlay(overlay(settings, own), flags), Config)
 
 
+def config_at(folder: Path, config: Config, file: str) -> tuple[Config, str]:
+    """The settings of the sub-project that holds `file`, and the file's name as they see it."""
+    path = folder / file
+    for parent in reversed(path.parents[: file.count("/")]):
+        if (parent / FILE_NAME).is_file():
+            config, folder = inherited_config(config, str(parent.relative_to(folder)), parent, {}), parent
+    return config, str(path.relative_to(folder))
+
+
 def rebased(patterns: Iterable[str], path: str) -> list[str]:
     """Gitignore patterns that match inside the folder `path` what these match from above it."""
     result = []

@@ -20,16 +20,21 @@ def scores(findings: Sequence[Finding]) -> dict[Dimension, float]:
     }
 
 
+def debt(minutes: float, loc: int, minutes_per_line: float) -> tuple[float, Grade]:
+    """The technical debt ratio, in percent, and its rating."""
+    percent = 100 * minutes / (minutes_per_line * loc) if loc else 0.0
+    return round(percent, 2), next((grade for limit, grade in _DEBT_GRADES if percent <= limit), "E")
+
+
 def ratings(findings: Sequence[Finding], loc: int, minutes_per_line: float) -> Ratings:
-    debt = 100 * sum(finding.effort_minutes for finding in findings) / (minutes_per_line * loc) if loc else 0.0
-    maintainability: Grade = next((grade for limit, grade in _DEBT_GRADES if debt <= limit), "E")
+    percent, maintainability = debt(sum(finding.effort_minutes for finding in findings), loc, minutes_per_line)
     reliability, security = _grade(findings, "correctness"), _grade(findings, "security")
     return Ratings(
         maintainability=maintainability,
         reliability=reliability,
         security=security,
         overall=max(maintainability, reliability, security),
-        tdr_percent=round(debt, 2),
+        tdr_percent=percent,
     )
 
 

@@ -12,6 +12,7 @@ from scorecard.engines.secrets.excerpts import masked_lines
 from scorecard.errors import ScorecardError, unknown
 from scorecard.explanation import ExplainedFunction, Explanation, SourceLine
 from scorecard.facts import Function
+from scorecard.inheritance import config_at
 from scorecard.model import Finding, Row, Scorecard
 from scorecard.rules import RULES, rule_for
 from scorecard.store import LAST_SCORECARD, Store
@@ -19,13 +20,14 @@ from scorecard.syntax import parse_files
 from scorecard.text import counted
 from scorecard.workspace.sources import source_language
 
+PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?")
 _SHORTEST_ID = 4
 
 
-def explain(folder: Path, what: str, config: Config) -> Explanation:
+def explain(folder: Path, what: str, config: Config, card: Scorecard | None = None) -> Explanation:
     """`what` is a finding's id or its start, a rule's id, or FILE:LINE."""
-    card = Store(folder).last_scorecard()
-    if place := re.fullmatch(r"(.+?):(\d+)(?::\d+)?", what):
+    card = card or Store(folder).last_scorecard()
+    if place := PLACE.fullmatch(what):
         file = os.path.relpath(folder / place[1].replace("\\", "/"), folder)
         return Explanation(function=_function_at(folder, file, int(place[2]), card, config))
     if rule := rule_for(what):
@@ -36,6 +38,11 @@ def explain(folder: Path, what: str, config: Config) -> Explanation:
     if finding.engine == "crap" and finding.file and finding.span:
         function = _function_at(folder, finding.file, finding.span.start_line, card, config, finding.symbol)
     return Explanation(finding, rule and rule._asdict(), function)
+
+
+def threshold_at(folder: Path, config: Config, file: str) -> float:
+    own, name = config_at(folder, config, file)
+    return thresholds(own)(name)
 
 
 def _finding(what: str, card: Scorecard | None) -> Finding:
@@ -54,7 +61,7 @@ def _function_at(
 ) -> ExplainedFunction:
     function = _locate(_functions(folder, file), file, line, symbol)
     row = _measured_row(folder, file, function, card)
-    threshold = thresholds(config)(file)
+    threshold = threshold_at(folder, config, file)
     source = masked_lines(folder, [file])[file]
     lines = tuple(
         SourceLine(
@@ -92,7 +99,8 @@ def _locate(functions: Sequence[Function], file: str, line: int, symbol: str | N
 
 def _measured_row(folder: Path, file: str, function: Function, card: Scorecard | None) -> Row | None:
     """None if the file has been edited since, for its line numbers would mark the wrong lines."""
-    if card is None or (folder / file).stat().st_mtime > (Store(folder).folder / LAST_SCORECARD).stat().st_mtime:
+    saved = Store(folder).folder / LAST_SCORECARD
+    if not (card and saved.exists()) or (folder / file).stat().st_mtime > saved.stat().st_mtime:
         return None
     place = (file, function.start_line, function.end_line, function.cc)
     return next((row for row in card.crap.worst if (row.file, row.start_line, row.end_line, row.cc) == place), None)

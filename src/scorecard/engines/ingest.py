@@ -42,6 +42,17 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     return list({_identity(finding): finding for finding in findings}.values())
 
 
+def never_milder(earlier: Iterable[Finding], later: Iterable[Finding]) -> list[Finding]:
+    """By rule and place too, but the first stays, and all that another can do is raise its severity."""
+    kept = {_identity(finding): finding for finding in earlier}
+    for finding in later:
+        first = kept.setdefault(_identity(finding), finding)
+        if EFFORT_MINUTES[finding.severity] > EFFORT_MINUTES[first.severity]:
+            effort = max(first.effort_minutes, finding.effort_minutes)
+            kept[_identity(first)] = replace(finding, dimension=first.dimension, effort_minutes=effort)
+    return list(kept.values())
+
+
 def check(ingested: Iterable[Finding], others: Iterable[Check]) -> Check:
     """Without what a scanner has reported again in this run."""
     fresh = {_identity(finding) for other in others for finding in other.findings}

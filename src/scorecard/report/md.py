@@ -11,8 +11,6 @@ from scorecard.text import counted, percent, printable
 MARKER = "<!-- scorecard-report -->"
 """Lets a bot find and update its earlier comment."""
 
-_MOST_BYTES = 60_000
-"""GitHub refuses a comment of over 65,536 characters."""
 _MOST_ROWS = 50
 _FINDINGS_PER_RULE = 10
 _MOST_CHARACTERS = 300
@@ -35,11 +33,10 @@ def render(card: Scorecard, view: View) -> str:
         *_findings(groups),
     ]
     footer = f"<sub>Scorecard {_text(card.version)} · {card.duration_ms / 1000:.1f} s · {exit_line(card)}</sub>"
-    return "\n\n".join([*_within_limit(blocks), footer]) + "\n"
+    return "\n\n".join([*_within_limit(blocks, view.most_bytes), footer]) + "\n"
 
 
-def _within_limit(blocks: Sequence[str]) -> Iterator[str]:
-    room = _MOST_BYTES
+def _within_limit(blocks: Sequence[str], room: int) -> Iterator[str]:
     for number, block in enumerate(blocks):
         room -= len(block.encode()) + 2
         if room < 0:

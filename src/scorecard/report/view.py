@@ -27,6 +27,8 @@ class View(Struct, frozen=True, kw_only=True):
     verbose: bool = False
     width: int = 100
     color: bool = False
+    most_bytes: int = 60_000
+    """Of Markdown. GitHub refuses a comment of over 65,536 characters."""
     previous: Scorecard | None = None
     """The run before. It is not part of the scorecard, which depends on the tree alone."""
     history: tuple[Entry, ...] = ()
