@@ -1,1 +1,1 @@
-"""The fast path of mutation testing: a pytest plugin that judges mutants in forked processes."""
+"""The fast path of mutation testing: collects the tests once, and judges mutants in forked processes."""

@@ -1,4 +1,4 @@
-"""Runs some of pytest's collected tests in a forked process."""
+"""Runs some of the collected tests in a forked process."""
 
 from __future__ import annotations
 
@@ -9,62 +9,63 @@ import select
 import signal
 import time
 import traceback
-from collections.abc import Callable, Generator, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Protocol
 
-import pytest
-
-from .trace import Tracer
+from .probes import Tracer
 
 SLOWDOWN = 3
-SPARE_CPU_SECONDS = 0.5
+SPARE_CPU_SECONDS = 1
 SPARE_SECONDS = 5
 MOST_FILE_BYTES = 256 * 2**20
 
 
+class Suite(Protocol):
+    """One runner's tests, which go by their numbers."""
+
+    files: list[str]
+    """Each test's."""
+
+    def passes(self, test: int, following: int | None, shared: Callable[[float], None]) -> bool:
+        """Runs a test. After setting up something that outlasts it, calls `shared` with the seconds taken."""
+
+    def tear_down(self) -> None:
+        """After a failure."""
+
+    def forget_output(self) -> None:
+        """Of a process that died, or the next would inherit it."""
+
+
 class Ran(NamedTuple):
     failed: bool
+    contested: bool = False
+    """Another worker's tests may have made it fail."""
     seconds: float = 0
     lines: frozenset[tuple[str, int]] = frozenset()
     blind: bool = False
     shared_lines: frozenset[tuple[str, int]] = frozenset()
     shared_seconds: float = 0
-    """Of setting up fixtures that later tests use too."""
+    """Of setting up what later tests use too."""
 
 
 class Ending(NamedTuple):
     status: str
-    """passed, failed, timeout or crashed"""
+    """passed, failed, timeout or unclear"""
     ran: list[Ran]
 
 
 class Forks:
-    def __init__(self, session: Any, tracer: Tracer) -> None:
-        self.session = session
+    def __init__(self, suite: Suite, tracer: Tracer) -> None:
+        self.suite = suite
         self.tracer = tracer
-        self.failed = False
         self.seconds: list[float] = []
         """What each test takes with no mutant."""
         self.setup_seconds = 0.0
         """Shared fixtures fall to whichever test is first."""
         self.hung = False
-        self.shared_lines: frozenset[tuple[str, int]] = frozenset()
-        self.shared_seconds = 0.0
-        session.config.pluginmanager.register(self)
-
-    def pytest_runtest_logreport(self, report: Any) -> None:
-        self.failed |= report.failed
-
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, None, None]:
-        started = time.monotonic()
-        yield
-        if fixturedef.scope != "function":
-            self.shared_lines |= self.tracer.seen()
-            self.shared_seconds += time.monotonic() - started
 
     def run(self, tests: list[int], before: Callable[[], None] = lambda: None, traced_from: int = 2**62) -> Ending:
-        """Stops at the first failure. The tests from position `traced_from` on are traced."""
+        """Stops at the first failure. The tests from position `traced_from` on report their lines."""
         reading, writing = os.pipe()
         child = os.fork()
         if child == 0:
@@ -75,7 +76,7 @@ class Forks:
         if len(ran) < len(tests) and not (ran and ran[-1].failed):
             return Ending(self.cause_of_death(child), ran)
         os.waitpid(child, 0)
-        return Ending("failed" if ran[-1].failed else "passed", ran)
+        return Ending("passed" if not ran[-1].failed else "unclear" if ran[-1].contested else "failed", ran)
 
     def results(self, tests: list[int], pipe: int) -> Iterator[Ran]:
         for test in tests:
@@ -95,49 +96,45 @@ class Forks:
     def cause_of_death(self, child: int) -> str:
         os.kill(child, signal.SIGKILL)
         status = os.waitpid(child, 0)[1]
-        capture = self.session.config.pluginmanager.getplugin("capturemanager")
-        if capture:
-            capture.read_global_capture()  # or the next child would inherit its output
+        self.suite.forget_output()
         ran_away = os.WIFSIGNALED(status) and os.WTERMSIG(status) in (signal.SIGPROF, signal.SIGXFSZ)
-        return "timeout" if self.hung or ran_away else "crashed"
+        return "timeout" if self.hung or ran_away else "unclear"
 
     def be_child(self, tests: list[int], before: Callable[[], None], traced_from: int, pipe: int) -> None:
         try:
             limit_files()
             before()
             for position, test in enumerate(tests):
-                ran = self.run_test(test, tests[position + 1 : position + 2], position >= traced_from)
-                message = pickle.dumps(tuple(ran))
+                following = next((later for later in tests[position + 1 : position + 2] if later != test), None)
+                ran = self.run_test(test, following)
+                message = pickle.dumps(tuple(ran) if position >= traced_from else ran[:2])
                 os.write(pipe, len(message).to_bytes(4, "big") + message)
                 if ran.failed:
+                    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                    signal.alarm(int(SLOWDOWN * self.setup_seconds) + SPARE_SECONDS)
+                    self.suite.tear_down()
                     break
         except BaseException:
             traceback.print_exc()
         finally:
             os._exit(0)
 
-    def run_test(self, test: int, following: list[int], traced: bool) -> Ran:
-        item, started = self.session.items[test], time.monotonic()
-        item._repr_failure_py = lambda *args, **kwargs: ""  # Describing a failure takes longer than most tests.
+    def run_test(self, test: int, following: int | None) -> Ran:
+        tracer, started = self.tracer, time.monotonic()
+        shared_lines: set[tuple[str, int]] = set()
+        shared_seconds: list[float] = []
+
+        def shared(seconds: float) -> None:
+            shared_lines.update(tracer.lines)
+            shared_seconds.append(seconds)
+
         if self.seconds:
             signal.setitimer(signal.ITIMER_PROF, self.allowance(test) + SPARE_CPU_SECONDS)
-        if traced:
-            self.shared_lines, self.shared_seconds = frozenset(), 0
-            self.tracer.start()
-        # A test that is to run again must be torn down first.
-        after = None if following in ([], [test]) else self.session.items[following[0]]
-        item.config.hook.pytest_runtest_protocol(item=item, nextitem=after)
-        if not traced:
-            return Ran(self.failed)
-        self.tracer.stop()
-        return Ran(
-            self.failed,
-            time.monotonic() - started,
-            self.tracer.seen(),
-            self.tracer.blind,
-            self.shared_lines,
-            self.shared_seconds,
-        )
+        tracer.reset()
+        failed = not self.suite.passes(test, following, shared)
+        seconds, seen = time.monotonic() - started, tracer.seen()
+        kept = seen if tracer.imported else frozenset(shared_lines)
+        return Ran(failed, tracer.listened, seconds, seen, tracer.blind, kept, sum(shared_seconds))
 
 
 def limit_files() -> None:

@@ -8,9 +8,12 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
+
+from .probes import FUNCTIONS, compile_probed
 
 
 class Module:
@@ -20,16 +23,22 @@ class Module:
         self.path = path
         self.functions: list[FunctionType] = []
         self.source = Path(path).read_bytes()
-        self.tree = self.parse()
-        self.codes = self.compile(self.tree)
 
-    def parse(self) -> ast.Module:
-        return ast.parse(Path(self.path).read_bytes(), self.path)
+    @cached_property
+    def tree(self) -> ast.Module:
+        return ast.parse(self.source, self.path)
+
+    @cached_property
+    def codes(self) -> dict[tuple[str, int], list[CodeType]]:
+        return self.compile(ast.parse(self.source, self.path))
+
+    def on_disk(self) -> bytes:
+        return Path(self.path).read_bytes()
 
     @contextmanager
     def as_it_was(self) -> Iterator[None]:
         """On disk too, where late imports and other processes read it."""
-        mutant = Path(self.path).read_bytes()
+        mutant = self.on_disk()
         self.rewrite(self.source)
         yield
         self.rewrite(mutant)
@@ -41,38 +50,50 @@ class Module:
 
     def compile(self, tree: ast.Module) -> dict[tuple[str, int], list[CodeType]]:
         codes = defaultdict(list)
-        for code in nested(compile(tree, self.path, "exec", dont_inherit=True)):
+        for code in nested(compile_probed(tree, self.path)):
             codes[place(code)].append(code)
         return codes
 
-    def statement_lines(self, line: int) -> range:
-        """A tracer may report any line of a statement. The block below a header is not part of it."""
-        statement = innermost(self.tree, line, ast.stmt)
-        blocks = getattr(statement, "body", None) or [case.pattern for case in getattr(statement, "cases", ())]
-        last = blocks[0].lineno - 1 if blocks else statement.end_lineno
-        return range(statement.lineno, last + 1) if line <= last else range(line, line + 1)
+    def statements(self, line: int) -> set[int]:
+        """Where those start that the code on a line may belong to: in `if a: b`, there are two."""
+        around = [node for node in enclosing(self.tree, line) if isinstance(node, ast.stmt)]
+        headers = [node for node in around if line <= block_start(node) and not isinstance(node, FUNCTIONS)]
+        return {node.lineno for node in [*headers, *around[-1:]]}
+
+    def may_loop(self, line: int) -> bool:
+        functions = [node for node in enclosing(self.tree, line) if isinstance(node, FUNCTIONS)]
+        return any(isinstance(node, ast.While) for function in functions[:1] for node in ast.walk(function))
 
     def swaps(self, line: int) -> list[tuple[FunctionType, CodeType]] | None:
-        """The new code for each function that the file on disk has changed. None if that cannot be done faithfully."""
-        tree = self.parse()
+        """The new code for the functions at a line of the file on disk. None if that cannot be done faithfully."""
+        tree = ast.parse(self.on_disk(), self.path)
+        keep_only(tree, line)
         self.keep_closure(tree, line)
         codes = self.compile(tree)
         swaps = []
         for function in self.functions:
-            old, new = self.codes.get(place(function.__code__), []), codes.get(place(function.__code__), [])
-            if old != new:
-                if not fits(function.__code__, old, new):
+            if new := codes.get(place(function.__code__)):
+                if not fits(function.__code__, self.codes.get(place(function.__code__), []), new):
                     return None
                 swaps.append((function, new[0]))
         return swaps
 
     def keep_closure(self, tree: ast.Module, line: int) -> None:
         """Code fits a function only if it names the same outer variables, so a replaced `return` stays as dead code."""
-        statement = innermost(self.tree, line, ast.stmt)
-        function = innermost(tree, line, (ast.FunctionDef, ast.AsyncFunctionDef))
-        if function and isinstance(statement, ast.Return):
-            never = ast.copy_location(ast.Constant(False), statement)
-            function.body.append(ast.copy_location(ast.If(never, [statement], []), statement))
+        returns = [node for node in enclosing(self.tree, line) if isinstance(node, ast.Return)]
+        functions = [node for node in enclosing(tree, line) if isinstance(node, FUNCTIONS)]
+        if functions and returns:
+            never = ast.copy_location(ast.Constant(False), returns[0])
+            functions[-1].body.append(ast.copy_location(ast.If(never, [returns[0]], []), returns[0]))
+
+
+def keep_only(node: ast.Module | ast.ClassDef, line: int) -> None:
+    """Drops the functions that are elsewhere, which would take long to compile."""
+    kept = [child for child in node.body if spans(child, line) or not isinstance(child, (*FUNCTIONS, ast.ClassDef))]
+    node.body = kept or node.body
+    for child in kept:
+        if isinstance(child, ast.ClassDef):
+            keep_only(child, line)
 
 
 def fits(loaded: CodeType, old: list[CodeType], new: list[CodeType]) -> bool:
@@ -91,13 +112,20 @@ def nested(code: CodeType) -> Iterator[CodeType]:
             yield from nested(constant)
 
 
-def innermost(node: ast.AST, line: int, kinds: Any) -> Any:
+def spans(node: ast.AST, line: int) -> bool:
+    return getattr(node, "lineno", line) <= line <= getattr(node, "end_lineno", line)
+
+
+def enclosing(node: ast.AST, line: int) -> Iterator[ast.AST]:
+    """Outermost first."""
     for child in ast.iter_child_nodes(node):
-        if getattr(child, "lineno", line) <= line <= getattr(child, "end_lineno", line):
-            found = innermost(child, line, kinds)
-            if found:
-                return found
-    return node if isinstance(node, kinds) else None
+        if spans(child, line):
+            yield child
+            yield from enclosing(child, line)
+
+
+def block_start(statement: Any) -> int:
+    return int(statement.body[0].lineno if hasattr(statement, "body") else statement.end_lineno)
 
 
 def load_modules(paths: list[str]) -> dict[str, Module]:
