@@ -73,6 +73,7 @@ class Mutation(Section, frozen=True):
     mode: Literal["off", "diff", "full"] = "off"
     max_mutants: Annotated[int, Meta(ge=1)] = 50
     budget_seconds: Positive = 180
+    workers: Annotated[int, Meta(ge=0)] = 0
 
 
 class Llm(Section, frozen=True):

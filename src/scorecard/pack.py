@@ -93,6 +93,10 @@ class Project(Folder):
     It starts empty when `key` changes. With a key of None it lasts for this run only."""
     fail_fast: bool = False
     """A mutant is being tried, so the tests may stop at their first failure."""
+    mutated: str | None = None
+    """The file that holds that mutant. Its own tests may run first."""
+    original: Path | None = None
+    """The folder that `root` is a scratch copy of."""
 
     @property
     def test_code(self) -> list[str]:
@@ -308,7 +312,8 @@ class Pack:
     """A command that judges mutants of `Project.scored` sooner than a new run of the tests would.
     Once the tests pass, it writes the line `ready` to the pipe `out/answers`. Each line in `out/questions` is then a
     JSON `[file, line]` that has been mutated on disk. It answers `killed`, `survived`, `timeout` or `unviable`, or
-    `unknown` to have the tests run as usual. To be started again, it adds ` restart`."""
+    `unknown` to have the tests run as usual. To be started again, it adds ` restart`.
+    Asked about a file that is not mutated, it answers `survived` if the tests that last killed a mutant pass."""
     dependencies_on_host: Callable[[Project], bool] = lambda _: False
     """Whether the tests need packages that are installed on, or built for, this machine.
     They then stay on it, even when only the tools container could measure their coverage."""

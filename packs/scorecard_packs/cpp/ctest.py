@@ -62,7 +62,7 @@ class _Suite:
 
     def _command(self, folder: Path, report: Path) -> Command:
         argv = ["ctest", "--test-dir", str(folder), "--output-junit", str(report), "--no-tests=ignore"]
-        argv += ["--test-output-size-failed", "1000000"]
+        argv += ["--test-output-size-failed", "1000000", *["--stop-on-failure"] * self._project.fail_fast]
         return Command(argv, partial(self._read, report), found=(_TESTS_FAILED,))
 
     def _read(self, report: Path, output: Output) -> Reading:

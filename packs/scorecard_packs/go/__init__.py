@@ -1,11 +1,36 @@
 """Go: `go build`, `go test` under coverage across packages, `go vet` and golangci-lint."""
 
+import posixpath
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from scorecard.pack import Folder, Members, Missing, Nothing, Output, Pack, Plan, Project, Reading, Step, deferred
+from scorecard.pack import (
+    Command,
+    Folder,
+    Members,
+    Missing,
+    Nothing,
+    Output,
+    Pack,
+    Plan,
+    Project,
+    Reader,
+    Reading,
+    Step,
+    deferred,
+)
 from scorecard_packs.go import coverage, events, lint
-from scorecard_packs.go.modules import GO, Build, builds, read_errors, workspace_members
+from scorecard_packs.go.modules import (
+    GO,
+    Build,
+    builds,
+    hidden_from_go,
+    module_folders,
+    owner,
+    read_errors,
+    workspace_members,
+)
 
 
 def _planned(plan: Callable[[Project, Sequence[Build]], Plan], project: Project) -> Plan:
@@ -36,8 +61,20 @@ def _tests(project: Project, found: Sequence[Build]) -> Plan:
             profile = project.out / f"cover-{number}.out"
             flags += [f"-coverpkg={','.join(build.patterns)}", f"-coverprofile={profile}"]
             collect.append(coverage.command(project, build, profile))
-        commands.append(build.go("test", *flags, read=partial(events.read, project, build)))
+        read = partial(events.read, project, build)
+        commands += [*_nearest_tests(project, build, flags, read), build.go("test", *flags, read=read)]
     return [Step([GO], commands, collect=collect, coverage=obstacle)]
+
+
+def _nearest_tests(project: Project, build: Build, flags: Sequence[str], read: Reader) -> list[Command]:
+    """Those of a mutant's own package. If they kill it, no other package is linked or run."""
+    folders = {posixpath.dirname(file) for file in project.matching("*_test.go") if not hidden_from_go(file)}
+    if not project.mutated or (folder := posixpath.dirname(project.mutated)) not in folders or len(folders) == 1:
+        return []
+    if owner(project.mutated, module_folders(project)) not in build.modules:
+        return []
+    package = f"./{posixpath.relpath(folder or '.', build.folder)}"
+    return [replace(build.go(read=read), argv=["go", "test", *flags, package], prepares=True)]
 
 
 def _members(root: Folder) -> Members:

@@ -61,7 +61,7 @@ class Build:
 def builds(project: Project) -> list[Build]:
     """The root's module or workspace, then each other module that holds shipped code."""
     env = _read_only(project)
-    folders = _module_folders(project)
+    folders = module_folders(project)
     members = [folder for folder in _members_in_use(project) if folder in folders]
     shipped = {"."} | {owner(source, folders) for source in project.sources if not hidden_from_go(source)}
     found = [Build(".", _module_paths(project, members), env)] if members else []
@@ -72,7 +72,7 @@ def builds(project: Project) -> list[Build]:
     return found
 
 
-def _module_folders(project: Project) -> set[str]:
+def module_folders(project: Project) -> set[str]:
     return {posixpath.dirname(file) or "." for file in project.matching("go.mod", "*/go.mod")}
 
 

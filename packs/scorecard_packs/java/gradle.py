@@ -45,7 +45,8 @@ def plan_compile(project: Project) -> Plan:
 
 def plan_tests(project: Project) -> Plan:
     measure = [f"-Psc.jacoco={jacoco.VERSION}"] if project.scored else []
-    return _plan(project, [*measure, "scTest"], partial(_read_tests, project), measured=bool(measure))
+    tasks = [*["-Psc.failFast"] * project.fail_fast, "scTest"]
+    return _plan(project, [*measure, *tasks], partial(_read_tests, project), measured=bool(measure))
 
 
 def plan_lint(project: Project) -> Plan:

@@ -21,7 +21,6 @@ _BATCH = ("--batch-mode", "-Dstyle.color=never", "-Dmaven.build.cache.enabled=fa
 # Formatters would edit the sources, and the licence check would object to `.sc/`.
 _NEVER = ("spotless.apply", "formatter", "fmt", "impsort", "sort", "prettier", "spring-javaformat", "rat")
 _LINT_ONLY = ("checkstyle", "pmd", "cpd", "spotbugs", "spotless.check")
-_EVERY_TEST = ("-Dmaven.test.failure.ignore=true", "-Dsurefire.skipAfterFailureCount=0")
 _NOT_REPORTS = frozenset({".git", ".sc", "src", "node_modules", "classes", "test-classes"})
 
 _UNRESOLVED = re.compile(
@@ -82,7 +81,8 @@ def _skipping(plugins: Sequence[str]) -> list[str]:
 
 def _test_step(project: Project, mvn: Command) -> Step:
     def run() -> Command:
-        return replace(_goals(mvn, *_EVERY_TEST, "test"), read=partial(_read_tests, project, _reports(project)))
+        options = ["-Dmaven.test.failure.ignore=true", f"-Dsurefire.skipAfterFailureCount={project.fail_fast:d}"]
+        return replace(_goals(mvn, *options, "test"), read=partial(_read_tests, project, _reports(project)))
 
     if not project.scored:
         return Step([], [lambda: [run()]], build_folder=_FOLDER)

@@ -42,6 +42,7 @@ def plan(project: Project) -> Plan:
         "--cache-directory" if major > 9 else "--coverage-cache",
         str(project.out),
     ]
+    argv += ["--stop-on-failure", "--stop-on-error"] * project.fail_fast
     argv += [] if runner.name == "pest" else _settings(project, config, files)
     return [_step(project, runner, Command(argv, partial(_read, project, report)), config)]
 

@@ -17,7 +17,14 @@ from scorecard_packs.python.interpreter import Interpreter, find_interpreter
 from scorecard_packs.python.layout import import_roots
 from scorecard_packs.python.measure import measured
 from scorecard_packs.python.results import NO_TESTS_COLLECTED, read_results, results_file
-from scorecard_packs.python.runners import choose_runner, django_script, pytest_settings, pytest_tool, suite_files
+from scorecard_packs.python.runners import (
+    Runner,
+    choose_runner,
+    django_script,
+    pytest_settings,
+    pytest_tool,
+    suite_files,
+)
 
 _DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE["']\s*,\s*["']([\w.]+)""")
 
@@ -27,12 +34,16 @@ def plan_tests(project: Project) -> Plan:
     runner = choose_runner(project, python)
     if runner is None:
         return Nothing("no test suite")
-    tools, command = {"pytest": pytest_command, "django": _django, "unittest": _unittest}[runner](project, python)
-    command = replace(
-        command, read=partial(read_results, project, python), env={**suite_environment(project, python), **command.env}
-    )
+    tools, command = suite_command(project, python, runner)
     step = Step([python.tool, *tools], [command])
     return [measured(step, project, python) if project.scored else step]
+
+
+def suite_command(project: Project, python: Interpreter, runner: Runner) -> tuple[Sequence[Tool], Command]:
+    tools, command = {"pytest": _pytest, "django": _django, "unittest": _unittest}[runner](project, python)
+    argv = [*command.argv, *["--failfast"] * (project.fail_fast and runner != "pytest")]
+    env = {**suite_environment(project, python), **command.env}
+    return tools, replace(command, argv=argv, read=partial(read_results, project, python), env=env)
 
 
 def suite_environment(project: Project, python: Interpreter) -> dict[str, str]:
@@ -48,7 +59,7 @@ def suite_environment(project: Project, python: Interpreter) -> dict[str, str]:
     return env
 
 
-def pytest_command(project: Project, python: Interpreter) -> tuple[Sequence[Tool], Command]:
+def _pytest(project: Project, python: Interpreter) -> tuple[Sequence[Tool], Command]:
     install_helper(project, "sc_pytest.py")
     settings = pytest_settings(project)
     argv = [python.program, "-m", "pytest", "-p", "sc_pytest", f"--sc-results={results_file(project)}"]

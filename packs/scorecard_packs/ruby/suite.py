@@ -30,7 +30,7 @@ class _Suite(NamedTuple):
 def plan(project: Project) -> Plan:
     if not (suites := list(_suites(project))):
         return Nothing("there are no RSpec, Minitest or test-unit files")
-    env = helpers(project) | {"DISABLE_SPRING": "1"}
+    env = helpers(project) | {"DISABLE_SPRING": "1", "SC_RUBY_FAIL_FAST": "1" * project.fail_fast}
     if project.scored:
         (project.out / "scored").write_text("\0".join(project.scored), "utf-8", "surrogateescape")
         options = f"-rsc_coverage {project.env.get('RUBYOPT', '')}"

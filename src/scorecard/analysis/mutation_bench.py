@@ -14,7 +14,7 @@ import msgspec
 from scorecard.analysis.tools import Tools, open_tools
 from scorecard.engines.mutation.choose import Planned
 from scorecard.engines.mutation.draft import NOT_CODE, Draft, mutated
-from scorecard.engines.mutation.outcome import may_not_have_built, passed, status_of
+from scorecard.engines.mutation.outcome import is_contested, may_not_have_built, passed, status_of
 from scorecard.engines.subject import Subject
 from scorecard.formats.mutant import MutantStatus
 from scorecard.pack import Pack, Step
@@ -22,18 +22,21 @@ from scorecard.run.runaway import Leash
 from scorecard.run.server import Server, serve
 from scorecard.run.step import Blocked, Outcome, StepRun
 from scorecard.run.stop import Stop
+from scorecard.workspace.litter import Litter
 from scorecard.workspace.replica import replica
 
 _SLOWDOWN = 3
 _SPARE_SECONDS = 5
+_RUNS_BETWEEN_CONTROLS = 15
 _ANSWERS = ("killed", "survived", "timeout", "unviable")
 
 
 class Unfit(Exception):
-    """The tests do not pass in the copy as it is."""
+    """The tests do not pass in the copy with no mutant."""
 
-    def __init__(self, outcome: Outcome) -> None:
+    def __init__(self, outcome: Outcome, any_longer: bool = False) -> None:
         self.outcome = outcome
+        self.any_longer = any_longer
 
 
 @dataclass
@@ -82,77 +85,101 @@ class Bench:
         self._server: Server | None = None
         self.proven: set[str] = set()
         """The files that the tests have been seen to load from this copy."""
-        _isolate(tools, pack, subject.workspace.root)
+        self.contested: Outcome | None = None
+        """A failure that another worker's tests may have caused."""
+        self._served_kill: Planned | None = None
+        self._plain_kill = False
+        self._controlled = time.monotonic()
+        _isolate(tools, pack, (subject.workspace.original or subject.workspace).root)
+        self._litter = Litter(tools.host.root, subject.workspace.files, Path(tools.host.env["TMPDIR"]))
 
     def prepare(self) -> None:
         """Raises `Unfit` unless the tests pass before any mutation."""
+        started = time.monotonic()
         self._start_server()
         if not self._server:
+            started = time.monotonic()
             self._run_unchanged()
+        self._controlled = time.monotonic()
+        self._pace.cold = max(self._pace.cold, self._controlled - started)
+        self._litter.accept()
+
+    def control(self, *, if_due: bool = False) -> None:
+        """Raises `Unfit` if the tests have come to fail with no mutant, for then the latest kills prove nothing."""
+        if if_due and time.monotonic() - self._controlled < _RUNS_BETWEEN_CONTROLS * self._pace.cold:
+            return
+        self._draft.restore()
+        doubted = self._served_kill and self._answer(self._served_kill) != "survived"
+        if (doubted or self._plain_kill) and not passed(outcome := self._run("tests", self._stop)):
+            raise Unfit(outcome, any_longer=True)
+        self._served_kill, self._plain_kill, self._controlled = None, False, time.monotonic()
 
     def try_mutant(self, planned: Planned) -> MutantStatus:
         content = mutated(self._draft.original(planned.file), planned.edit)
         if content is None:
             return "unviable"
-        status = self._ask_server(planned, content) or self._run_suite(planned.file, content)
+        self._draft.write(planned.file, content)
+        status = self._ask_server(planned) or self._run_suite(planned.file)
+        self._litter.sweep()
         if status == "killed":
             self.proven.add(planned.file)
         return "left" if self._stop.reason else status
 
     def is_loaded(self, file: str) -> bool:
         """Tests that pass with nonsense in a file do not use this copy of it."""
-        self._change_for_suite(file, NOT_CODE)
-        return not passed(self._guarded()[0])
+        self._draft.write(file, NOT_CODE)
+        outcome, _ = self._guarded()
+        self._litter.sweep()
+        return not passed(outcome)
 
     def _start_server(self) -> None:
         self._serving.close()
         self._server = None
         if self._commands.test is not None or self._commands.compile:
             return
-        self._draft.restore()
         project = self._tools.project(self._pack, self._files, self._tools.host)
         if command := self._pack.mutant_server(project):
             with self._leash.learning():
                 server = self._serving.enter_context(serve(command, self._tools.host, project.out, self._stop))
                 self._server = server if server.listen() == "ready" else None
 
-    def _ask_server(self, planned: Planned, content: bytes) -> MutantStatus | None:
-        if not (server := self._server):
-            return None
-        self._draft.write(planned.file, content)
-        with self._leash.holding(server.stop):
-            answer, _, remark = server.ask(msgspec.json.encode([planned.file, planned.edit.line])).partition(" ")
-        if server.stop.reason:
-            answer = "timeout"
-        if (server.stop.reason or remark == "restart" or not answer) and not self._stop.reason:
-            self._start_server()
+    def _ask_server(self, planned: Planned) -> MutantStatus | None:
+        answer = self._answer(planned)
         if answer == "survived":
             self.proven.add(planned.file)
+        elif answer == "killed":
+            self._served_kill = planned
         return cast(MutantStatus, answer) if answer in _ANSWERS else None
 
+    def _answer(self, planned: Planned) -> str:
+        if not (server := self._server):
+            return ""
+        with self._leash.holding(server.stop):
+            answer, _, remark = server.ask(msgspec.json.encode([planned.file, planned.edit.line])).partition(" ")
+        answer = "timeout" if server.stop.reason else answer
+        if (server.stop.reason or remark == "restart" or not answer) and not self._stop.reason:
+            with self._draft.set_aside():
+                self._start_server()
+        return answer
+
     def _run_unchanged(self) -> None:
-        self._draft.restore()
-        started = time.monotonic()
         with self._leash.learning():
             outcome = self._run("tests", self._stop)
         if not passed(outcome):
             raise Unfit(outcome)
-        self._pace.cold = max(self._pace.cold, time.monotonic() - started)
 
-    def _change_for_suite(self, file: str, content: bytes) -> None:
-        if not self._pace.cold:
-            self._run_unchanged()
-        self._draft.write(file, content)
-
-    def _run_suite(self, file: str, content: bytes) -> MutantStatus:
-        self._change_for_suite(file, content)
+    def _run_suite(self, file: str) -> MutantStatus:
+        self._tools.mutated = file
         started = time.monotonic()
         outcome, stopped = self._guarded()
+        self._tools.mutated = None
         if stopped:
             return "timeout"
         status = status_of(outcome)
         self._pace.warm = max(self._pace.warm, time.monotonic() - started)
         self._pace.whole |= status == "survived"
+        self._plain_kill = status == "killed" or (self._plain_kill and status != "survived")
+        self.contested = outcome if status == "killed" and is_contested(outcome) else self.contested
         may_not_build = status == "killed" and may_not_have_built(outcome) and not self._commands.compile
         return "unviable" if may_not_build and self._run("compile", self._stop).diagnostics else status
 

@@ -16,17 +16,25 @@ from scorecard.model import Check
 from scorecard.pack import Nothing, Pack
 from scorecard.progress import Progress
 from scorecard.rules import unavailable
-from scorecard.run.step import Blocked, Outcome
+from scorecard.run.step import Blocked
 from scorecard.run.stop import Stop
 
 _MUTANTS_WORTH_A_WORKER = 3
 _OUTPUT_LINES = 40
+_NEVER_PASSED = (
+    "the tests fail in a scratch copy before any mutation",
+    "Make the tests pass from another folder, and without earlier build output.",
+)
+_SPOILED = (
+    "after some mutants the tests failed without one, so their kills prove nothing",
+    "Look for a flaky test, or one that does not clean up when it fails.",
+)
 _COPY_FIX = "Make the test command build and load the code by paths that are relative to the project."
 
 
 def run_builtin(subject: Subject, pack: Pack, planned: Sequence[Planned], stop: Stop, progress: Progress) -> Trial:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = max(1, min(cores, len(planned) // _MUTANTS_WORTH_A_WORKER))
+    workers = max(1, min(subject.config.mutation.workers or cores, len(planned) // _MUTANTS_WORTH_A_WORKER))
     with stop.child() as own:
         run = _Run(subject, pack, planned, own, progress).carry_out(workers)
     if run.unfit and workers > 1 and not stop.reason:  # The tests may need a port or a database to themselves.
@@ -42,10 +50,11 @@ class _Run:
         self._statuses: list[MutantStatus] = ["left"] * len(planned)
         self._loaded: dict[str, bool] = {}
         self._pace = Pace()
-        self.unfit: Outcome | None = None
+        self._alone = True
+        self.unfit: Unfit | None = None
 
     def carry_out(self, workers: int) -> "_Run":
-        ready = threading.Barrier(workers)
+        ready, self._alone = threading.Barrier(workers), workers == 1
         with ThreadPoolExecutor(workers) as pool, self._stop.calling(lambda _: ready.abort()):
             try:
                 for work in [pool.submit(self._work, ready) for _ in range(workers)]:
@@ -63,8 +72,11 @@ class _Run:
                     bench.prepare()
                     ready.wait()
                 self._try_each(bench)
+                if not self._stop.reason:
+                    with self._progress("mutation: the tests once more"):
+                        bench.control()
         except Unfit as unfit:
-            self.unfit = self.unfit if self._stop.reason else unfit.outcome
+            self.unfit = self.unfit if self._stop.reason else unfit
             self._stop.fire("blocked")
         except threading.BrokenBarrierError:
             return
@@ -81,6 +93,9 @@ class _Run:
             if self._loaded.get(planned.file, True):
                 with self._progress(f"mutant {number + 1}/{len(self._planned)}"):
                     self._statuses[number] = self._try(bench, planned)
+                    if bench.contested and not self._alone:
+                        raise Unfit(bench.contested)
+                    bench.control(if_due=True)
 
     def _try(self, bench: Bench, planned: Planned) -> MutantStatus:
         """A survivor counts only once the tests have shown that they load its file from the copy."""
@@ -107,13 +122,9 @@ class _Run:
         return trial
 
 
-def _unfit(outcome: Outcome) -> Check:
+def _unfit(unfit: Unfit) -> Check:
+    outcome = unfit.outcome
     if isinstance(outcome.instead, Nothing) and not isinstance(outcome.instead, Blocked):
         return Check("mutation", "skipped", f"no test ran: {outcome.instead.reason}")
-    return unavailable(
-        "mutation",
-        "the tests fail in a scratch copy before any mutation",
-        "Make the tests pass from another folder, and without earlier build output.",
-        broken=True,
-        output="\n".join(failure_output(outcome).split("\n")[-_OUTPUT_LINES:]),
-    )
+    output = "\n".join(failure_output(outcome).split("\n")[-_OUTPUT_LINES:])
+    return unavailable("mutation", *(_SPOILED if unfit.any_longer else _NEVER_PASSED), broken=True, output=output)

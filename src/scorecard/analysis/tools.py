@@ -78,6 +78,7 @@ class Tools:
         self._standby = standby
         self.scratch = scratch
         self._fail_fast = fail_fast
+        self.mutated: str | None = None
         self._stop = stop
 
     def run(self, scored: Sequence[str], progress: Progress) -> list[Outcomes]:
@@ -132,7 +133,7 @@ class Tools:
         return place(lambda runner: planner(self.project(pack, [], runner)), self.host, None, lambda: False)
 
     def project(self, pack: Pack, scored: Sequence[str], runner: Runner) -> Project:
-        inventory = self._subject.inventory
+        inventory, original = self._subject.inventory, self._subject.workspace.original
         sources = inventory.paths(Role.SHIPPED, pack.languages)
         store = Store(self._subject.workspace.root)
         return Project(
@@ -148,5 +149,7 @@ class Tools:
             remember=store.remember,
             recall=store.load,
             fail_fast=self._fail_fast,
+            mutated=self.mutated,
+            original=(original.original or original).root if original else None,
             kept_folder=lambda name, key: self._kept.folder(f"{name}-{runner.name}", key),
         )

@@ -66,7 +66,7 @@ def load(file: str) -> unittest.TestSuite:
 def run_files(listing: str) -> None:
     with open(listing, "rb") as files:
         suite = unittest.TestSuite(map(load, json.load(files)))
-    result = unittest.TextTestRunner().run(suite)
+    result = unittest.TextTestRunner(failfast="--failfast" in sys.argv).run(suite)
     broken = any(each["outcome"] == "failed" for each in unloadable)
     sys.exit(0 if result.wasSuccessful() and not broken else 1)
 
@@ -128,6 +128,8 @@ def main(results: str, target: str, *arguments: str) -> None:
     sys.path[0] = os.getcwd()
     sys.argv = [target, *arguments]
     process = os.getpid()
+    if os.environ.pop("SC_SERVE_MUTANTS", None):
+        importlib.import_module("sc_mutants.cases").take_over()
     try:
         if target.endswith(".json"):
             run_files(target)

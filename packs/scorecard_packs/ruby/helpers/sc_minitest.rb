@@ -3,6 +3,8 @@ require "minitest"
 require "sc_results"
 
 module ScMinitest
+  FAIL_FAST = ENV["SC_RUBY_FAIL_FAST"] == "1"
+
   def record(result)
     name = "#{result.klass}##{result.name}"
     if result.passed? || result.skipped?
@@ -13,6 +15,7 @@ module ScMinitest
       ScResults.record(name, "failed", result.source_location, result.failure.message, result.failure.backtrace)
     end
     super
+    raise Interrupt if FAIL_FAST && !(result.passed? || result.skipped?) # Minitest then reports, as on Ctrl-C.
   end
 
   def report

@@ -48,4 +48,5 @@ RSpec::Core::Reporter.prepend(ScRSpec::OutsideExamples)
 RSpec::Core::Configuration.prepend(ScRSpec::NoStatusFile)
 $PROGRAM_NAME = "rspec" # Only under this name does it look in `spec`.
 ARGV.unshift("--format", "ScRSpec", "--no-color")
+ARGV.unshift("--fail-fast") if ENV["SC_RUBY_FAIL_FAST"] == "1"
 RSpec::Core::Runner.invoke

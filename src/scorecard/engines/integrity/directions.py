@@ -125,6 +125,7 @@ DIRECTIONS: dict[str, Direction] = {
     "mutation.mode": _later_in("full", "diff", "off"),
     "mutation.max_mutants": _lower,
     "mutation.budget_seconds": _lower,
+    "mutation.workers": _neutral,
     "html.enforce": _later_in("on", "auto", "off"),
     "links.enforce": _lower,
     "a11y.enforce": _lower,

@@ -3,6 +3,8 @@
 import codecs
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from scorecard.facts import Edit
@@ -31,6 +33,14 @@ class Draft:
         if self._changed:
             self._replace(*self._changed)
             self._changed = None
+
+    @contextmanager
+    def set_aside(self) -> Iterator[None]:
+        change = self._changed and (self._changed[0], (self._root / self._changed[0]).read_bytes())
+        self.restore()
+        yield
+        if change:
+            self.write(*change)
 
     def _replace(self, file: str, content: bytes) -> None:
         path = self._root / file

@@ -14,6 +14,9 @@ _BUILD_ERROR = re.compile(
     re.VERBOSE,
 )
 _NOT_PARSED = re.compile(r"\b(SyntaxError|IndentationError|ParseError|Parse error|syntax error)\b")
+_IN_USE = re.compile(
+    r"(?i)address already in use|EADDRINUSE|database is locked|accessed by other users|database \S+ already exists"
+)
 
 
 def passed(outcome: Outcome) -> bool:
@@ -27,6 +30,11 @@ def status_of(outcome: Outcome) -> MutantStatus:
     if outcome.diagnostics or (outcome.instead and not isinstance(outcome.instead, Broken)):
         return "unviable"
     return "unviable" if _BUILD_ERROR.search(without_colour(failure_output(outcome))) else "killed"
+
+
+def is_contested(outcome: Outcome) -> bool:
+    """Whether the tests found a port or a database taken."""
+    return bool(_IN_USE.search(failure_output(outcome)))
 
 
 def may_not_have_built(outcome: Outcome) -> bool:

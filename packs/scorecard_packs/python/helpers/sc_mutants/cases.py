@@ -53,7 +53,7 @@ def databases_fork() -> bool:
     """A database in memory is copied with the process. Any other would be shared."""
     django = sys.modules.get("django.db")
     connections = django.connections.all() if django else []
-    return all(each.vendor == "unknown" or getattr(each, "is_in_memory_db", bool)() for each in connections)
+    return all(each.connection is None or getattr(each, "is_in_memory_db", bool)() for each in connections)
 
 
 def take_over() -> None:
