@@ -16,6 +16,7 @@ COMMANDS = {
     "merge": "join the scorecards of several CI jobs",
     "complexity": "list functions and their complexity; runs no tool",
     "setup": "give coding agents the skill and the MCP server; --hooks adds the hooks",
+    "hook": "answer a Claude Code event, read from stdin",
     "init": "write a commented analyzer.toml; --tools installs missing tools",
     "doctor": "show the pack, the settings and each tool, and what is missing",
     "image": "build the tools image, which stands in for missing tools",
@@ -25,6 +26,10 @@ COMMANDS = {
 
 def main() -> int:
     arguments = sys.argv[1:]
+    if arguments == ["hook"]:  # It runs on an agent's every step, so it does not wait for argparse.
+        from scorecard.cli.hook import run
+
+        return run()
     if arguments[:1] in (["--version"], ["-V"]):
         print(f"sc {__version__}")
         return 0
@@ -33,7 +38,8 @@ def main() -> int:
         return 0 if arguments else 2
     from scorecard.cli.dispatch import dispatch
 
-    return dispatch(arguments[0], arguments[1:], COMMANDS)
+    code = dispatch(arguments[0], arguments[1:], COMMANDS)
+    return min(code, 1) if arguments[0] == "hook" else code  # to an agent, 2 means "blocked"
 
 
 def _help() -> str:

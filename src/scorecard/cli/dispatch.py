@@ -29,19 +29,26 @@ def dispatch(name: str, arguments: Sequence[str], commands: Mapping[str, str]) -
             signal.signal(number, _stop)
     try:
         return _run(name, arguments, commands)
-    except ScorecardError as error:
-        return _fail(str(error), error.exit_code)
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), _NO_VERDICT)
     except _Stopped as stopped:
         return _fail("stopped, with no verdict.", 128 + stopped.number)
     except Exception as error:
         # Python's own exit code would be 1, which means a failed gate.
-        if os.environ.get("SC_DEBUG"):
-            import traceback
+        return report(error, error.exit_code if isinstance(error, ScorecardError) else _NO_VERDICT)
 
-            return _fail(traceback.format_exc(), _NO_VERDICT)
-        return _fail(f"internal error: {error!r}\nPlease report it; SC_DEBUG=1 shows the traceback.", _NO_VERDICT)
+
+def report(error: BaseException, code: int) -> int:
+    """Says what went wrong on stderr, and returns `code`."""
+    if isinstance(error, ScorecardError):
+        return _fail(str(error), code)
+    if isinstance(error, OSError):
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), code)
+    if isinstance(error, KeyboardInterrupt):
+        return _fail("stopped, with no verdict.", code)
+    if os.environ.get("SC_DEBUG"):
+        import traceback
+
+        return _fail("".join(traceback.format_exception(error)), code)
+    return _fail(f"internal error: {error!r}\nPlease report it; SC_DEBUG=1 shows the traceback.", code)
 
 
 def build_parser(name: str, commands: Mapping[str, str]) -> Parser:
