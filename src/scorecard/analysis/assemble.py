@@ -113,7 +113,7 @@ def enforced_gates(request: Request, config: Config, packs: Sequence[Pack]) -> C
         listed |= {gate for pack in packs for gate in pack.enforces} - declined
     asked_for = {
         "spec": request.spec is not None,
-        "mutation": config.mutation.mode != "off",
+        "mutation": config.mutation.mode != "off" or bool(request.mutation_reports),
         "html": config.html.enforce == "on",
         "links": config.links.enforce,
         "a11y": config.a11y.enforce,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from scorecard.analysis import risk
 from scorecard.analysis.assemble import Results
@@ -21,6 +22,9 @@ from scorecard.run.stop import Stop
 from scorecard.workspace.report_paths import PathMatcher
 from scorecard.workspace.sources import LeftOut
 
+if TYPE_CHECKING:
+    from scorecard.engines.mutation.tally import Trial
+
 
 @dataclass(frozen=True)
 class Shared:
@@ -30,6 +34,7 @@ class Shared:
     coverage: risk.Measured | None
     integrity: Callable[[Subject], Check]
     ingested: Sequence[Finding]
+    mutants: "Trial | None" = None
 
 
 def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) -> Results:
@@ -54,17 +59,20 @@ def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) ->
     measured = supplied or risk.measured_by([stages["tests"] for stages in outcomes], config.runs("coverage"))
     results.rows, coverage_checks = risk.score(subject, selection, measured)
     results.checks += coverage_checks
-    if config.mutation.mode != "off":
-        _mutate(subject, results, stop, progress)
+    if config.mutation.mode != "off" or shared.mutants:
+        _mutate(subject, results, shared.mutants, stop, progress)
     judge_rows(subject, results)
     return results
 
 
-def _mutate(subject: Subject, results: Results, stop: Stop, progress: Progress) -> None:
-    from scorecard.analysis.mutation import record_trial, try_mutants
+def _mutate(subject: Subject, results: Results, supplied: "Trial | None", stop: Stop, progress: Progress) -> None:
+    from scorecard.analysis.mutation import in_chosen_rows, record_trial, try_mutants
 
     if subject.config.runs("mutation"):
-        record_trial(try_mutants(subject, results, stop, progress), subject, results)
+        trial = (
+            in_chosen_rows(supplied, subject, results) if supplied else try_mutants(subject, results, stop, progress)
+        )
+        record_trial(trial, subject, results)
     else:
         results.checks.append(turned_off("mutation"))
 

@@ -6,7 +6,7 @@ from scorecard.analysis.assemble import Results
 from scorecard.analysis.mutation_run import run_builtin
 from scorecard.engines.crap import Scored
 from scorecard.engines.mutation.choose import Planned, plan_mutants, rows_to_mutate
-from scorecard.engines.mutation.tally import Trial, tally
+from scorecard.engines.mutation.tally import RowFinder, Trial, tally
 from scorecard.engines.subject import Subject
 from scorecard.model import Check
 from scorecard.pack import Pack
@@ -23,6 +23,15 @@ def try_mutants(subject: Subject, results: Results, stop: Stop, progress: Progre
     if obstacle := _obstacle([check for check in results.checks if check.engine == "tests"]):
         return Trial(checks=[obstacle])
     return _builtin(subject, results, rows, stop, progress)
+
+
+def in_chosen_rows(supplied: Trial, subject: Subject, results: Results) -> Trial:
+    """A report may hold more than `--mutation diff` asks about."""
+    if subject.config.mutation.mode != "diff":
+        return supplied
+    finder = RowFinder(rows_to_mutate(subject, results.rows, results.parsed), results.parsed)
+    places = ((one, finder.function(one.file, one.line, one.column)) for one in supplied.mutants)
+    return Trial([one for one, row in places if finder.number(one.file, row) is not None], supplied.checks)
 
 
 def record_trial(trial: Trial, subject: Subject, results: Results) -> None:

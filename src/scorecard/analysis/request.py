@@ -34,6 +34,8 @@ class Request(Struct, frozen=True, kw_only=True):
     """The settings given on the command line, which win over a sub-project's own file too."""
     coverage: tuple[Path, ...] = ()
     """Reports to use in place of measuring."""
+    mutation_reports: tuple[Path, ...] = ()
+    """Reports to use in place of trying mutants."""
     baseline: Path | None = None
     """A baseline that must exist. Without it the project's own is used, if it has one."""
 

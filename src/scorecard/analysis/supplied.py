@@ -55,9 +55,7 @@ def read_supplied(reports: Sequence[Path], subject: Subject) -> Measured:
     for report in reports:
         placed = [(matcher.match(r.path, r.roots, r.import_path), r) for r in read_coverage(report)]
         files = {file for file, _ in placed if file in sources and file}
-        written = report.stat().st_mtime + _CLOCK_SLACK_SECONDS
-        touched = {file for file in files if os.path.getmtime(root / file) > written}
-        changed = touched - _unchanged_since(written, touched, workspace)
+        touched, changed = changed_since(report, files, workspace)
         measured.records += [_anchored(record, root, file) for file, record in placed if file not in changed]
         newer, outdated, matched = newer | touched, outdated | changed, matched or bool(files)
     if not matched:
@@ -77,6 +75,13 @@ def foreign(reports: Sequence[Path], records: Sequence[FileCoverage] = ()) -> Re
         f"no function here matches anything in {', '.join(map(str, reports))}{example}.\n"
         "Run sc at the root of the project that the report was made from, and check that the report is not empty."
     )
+
+
+def changed_since(report: Path, files: set[str], workspace: Workspace) -> tuple[set[str], set[str]]:
+    """The files that are newer than the report, and those of them that git cannot vouch for."""
+    written = report.stat().st_mtime + _CLOCK_SLACK_SECONDS
+    touched = {file for file in files if os.path.getmtime(workspace.root / file) > written}
+    return touched, touched - _unchanged_since(written, touched, workspace)
 
 
 def _unchanged_since(moment: float, files: set[str], workspace: Workspace) -> set[str]:

@@ -62,6 +62,11 @@ class Tree:
         if request.coverage:
             whole = Subject(workspace, config, Inventory(workspace, config.scope), scope, ())
             self._supplied = read_supplied(request.coverage, whole)
+        self._mutants = None
+        if request.mutation_reports:
+            from scorecard.analysis.mutation_reports import SuppliedMutants
+
+            self._mutants = SuppliedMutants(request.mutation_reports, workspace)
         self._scan: secrets.Scan | None = None
         self._scanning = threading.Lock()
         packs = {unit.prefix: unit.packs for unit in units}
@@ -86,8 +91,13 @@ class Tree:
     def shared(self, unit: Unit) -> Shared:
         coverage = self._supplied and _coverage_of(self._supplied, unit)
         ingested = list(_within(self._ingested, unit))
+        mutants = self._mutants.trial(unit.prefix, unit.workspace) if self._mutants else None
         return Shared(
-            lambda: self._secrets_in(unit), coverage, lambda subject: self._integrity_of(subject, unit), ingested
+            lambda: self._secrets_in(unit),
+            coverage,
+            lambda subject: self._integrity_of(subject, unit),
+            ingested,
+            mutants,
         )
 
     def _integrity_of(self, subject: Subject, unit: Unit) -> Check:

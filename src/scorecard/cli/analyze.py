@@ -44,6 +44,14 @@ def add_run_options(parser: ArgumentParser) -> None:
     add("--pack", metavar="PACK[,PACK]", help="use these packs, not the detected one")
     add("--coverage", type=Path, action="append", default=[], metavar="FILE", help="use this report; do not measure")
     add("--mutation", choices=["off", "diff", "full"], help="mutate changed functions, or all, to test the tests")
+    add(
+        "--mutation-report",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="use this report; do not mutate",
+    )
     add("--skip", type=options.names, action="extend", default=[], metavar="ENGINES", help="turn these engines off")
     add(
         "--budget-seconds",
@@ -76,4 +84,5 @@ def with_run_options(request: Request, args: Namespace) -> Request:
         flags["mutation"] = {"mode": args.mutation}
     if args.pack is not None:
         flags["pack"] = args.pack
+    request = replace(request, mutation_reports=tuple(args.mutation_report))
     return replace(request, flags=flags, coverage=tuple(args.coverage), budget_seconds=args.budget_seconds)
