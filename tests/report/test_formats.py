@@ -64,7 +64,7 @@ def test_with_a_diff_a_function_is_marked_at_a_changed_line(messy):
     assert "b.py,line=7," in messy.analyze("sub", "--diff", "--format", "github").out
 
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if name != "html"])
+@pytest.mark.parametrize("name", FORMATS)
 def test_no_format_lets_text_drive_a_terminal_or_a_runner(card, name):
     text = render(with_findings(card, 1, HOSTILE), name, View())
     assert ("\x1b" in text, "##[" in text) == (False, False)

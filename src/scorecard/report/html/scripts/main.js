@@ -5,6 +5,8 @@ let pendingCharts;
 
 function drawCharts() {
   const functions = matching();
+  byId("narrowed").hidden = functions.length === FUNCTIONS.length;
+  byId("narrowed").firstChild.textContent = `The table's search and filter leave ${counted(functions.length, "function")}.`;
   drawPlot(functions);
   drawTreemap(functions);
 }
@@ -25,10 +27,11 @@ function narrow() {
 function followLink({ target }) {
   const { row, at, query, filter: chosen } = target.dataset;
   if (row) return openAt(Number(row), at);
-  if (!query && !chosen) return;
+  if (query === undefined && !chosen) return;
   search.value = query ?? "";
   filter.value = chosen ?? "all";
   narrow();
+  if (query === "") return; // Show all, beside the charts
   byId("functions").scrollIntoView();
   filter.focus({ preventScroll: true });
 }

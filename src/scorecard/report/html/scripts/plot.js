@@ -2,6 +2,8 @@
 
 const MARGIN = { left: 46, right: 16, top: 12, bottom: 40, inset: 12 };
 const SPOT = 5;
+const LETTER = 6.4;
+const PERCENTS = Array.from({ length: 101 }, (_, percent) => percent / 100);
 const TOP_CC = 1.25 * FUNCTIONS.reduce((most, fn) => Math.max(most, fn.cc), Math.min(Math.max(DATA.threshold, 10), 60));
 
 /** The complexity whose CRAP is exactly the threshold at this coverage. */
@@ -38,7 +40,7 @@ function plotAxes({ left, right, top, bottom, x, y }) {
 }
 
 function thresholdCurve({ left, right, top, x, y }) {
-  const points = Array.from({ length: 101 }, (_, percent) => `${x(percent / 100)},${y(limitAt(percent / 100))}`);
+  const points = PERCENTS.map((share) => `${x(share)},${y(limitAt(share))}`);
   const curve = `M${left},${y(limitAt(0))} L${points.join(" ")} H${right}`;
   return svg(
     "g",
@@ -60,16 +62,27 @@ function plotPoints(functions, { x, y }) {
   return svg("g", {}, points.reverse()); // the riskiest on top
 }
 
-/** Names the riskiest few, each where it covers no other name. */
-function plotNames(functions, { x, y }) {
-  const taken = [{ x: x(0), y: MARGIN.top + 14 }];
-  const clear = (fn) => fn.cc > 1.3 * limitAt(scoredAt(fn)); // nearer to the curve, a name would cross it
-  const names = functions.slice(0, 8).filter(clear).map((fn) => {
-    const spot = { x: x(scoredAt(fn)), y: y(fn.cc) };
-    if (taken.some((other) => Math.abs(other.x - spot.x) < 190 && Math.abs(other.y - spot.y) < 14)) return null;
-    taken.push(spot);
-    const [dx, anchor] = scoredAt(fn) > 0.6 ? [-10, "end"] : [10, "start"];
-    return svg("text", { x: spot.x + dx, y: spot.y + 4, "text-anchor": anchor }, shortName(fn).slice(0, 28));
+const overlap = (a, b) => a.from < b.to && b.from < a.to && Math.abs(a.y - b.y) < 12;
+
+/** Names the riskiest few, each on a side where it covers no point, name or part of the curve. */
+function plotNames(functions, { x, y, left, right, top }) {
+  const dot = (share, cc) => ({ from: x(share) - 5, to: x(share) + 5, y: y(cc) });
+  const over = functions.slice(0, 400).filter(FILTERS.over);
+  const taken = [
+    { from: left, to: left + 120, y: top + 14 },
+    ...PERCENTS.map((share) => dot(share, limitAt(share))),
+    ...over.map((fn) => dot(scoredAt(fn), fn.cc)),
+  ];
+  const isFree = (box) => box.from > left && box.to < right && !taken.some((other) => overlap(box, other));
+  const names = over.slice(0, 8).map((fn) => {
+    const [name, point] = [shortName(fn), dot(scoredAt(fn), fn.cc)];
+    const width = LETTER * name.length;
+    const sides = [point.to + 5, point.from - 5 - width].map((from) => ({ from, to: from + width, y: point.y }));
+    const box = sides.find(isFree);
+    if (!box) return null;
+    taken.push(box);
+    const anchor = box === sides[0] ? { x: box.from } : { x: box.to, "text-anchor": "end" };
+    return svg("text", { ...anchor, y: box.y + 4 }, name);
   });
   return svg("g", { class: "names", "aria-hidden": true }, names);
 }
