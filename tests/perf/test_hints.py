@@ -94,6 +94,9 @@ FINE = [
     ("py", "for u in us:\n        mine = base.copy()\n        mine['to'] = u"),
     ("py", "for u in us:\n        for o in os:\n            if o == u: continue"),
     ("rs", "for u in us { u.map_err(|e| base.clone())?; }"),
+    ("rs", "let base = Arc::new(1); for u in us { g(base.clone()); }"),
+    ("rs", "struct S { base: Rc<B> } for u in us { g(self.base.clone()); }"),
+    ("rs", "let (tx, mut rx) = mpsc::channel(); for u in us { g(tx.clone()); }"),
     ("rs", "for u in us { g(Arc::clone(&base)); }"),
 ]
 

@@ -155,6 +155,18 @@ class_exists(There::class) && new There();
 new \Invented\Client(); // NOWHERE
 """,
 }
+PHP_WITHOUT_A_LOCK = {
+    "composer.json": json.dumps({"require": dict.fromkeys(["psr/http-factory", "symfony/security-core"], "1")}),
+    "src/A.php": r"""<?php
+new \Psr\Http\Message\StreamFactoryInterface(new \Symfony\Component\Security\Core\User());
+new \Psr\Log\NullLogger(); // NOWHERE
+new \Symfony\Component\Teleport\Beam(); // NOWHERE
+""",
+}
+LARAVEL = {
+    "composer.json": json.dumps({"require": {"laravel/framework": "1"}}),
+    "app/A.php": r"<?php new \Symfony\Component\HttpFoundation\Response(\Carbon\Carbon::now());",
+}
 RUBY = {
     "Gemfile": "gemspec\ngem 'rails'\ngem 'rubyzip'\ngem 'odd', require: 'other/name'\n# gem 'commented'\ngem 'pkg'\n",
     "demo.gemspec": "Gem::Specification.new { |s| s.add_dependency 'rack-test' }\n",
@@ -186,6 +198,7 @@ part 'a.g.dart';
 """,
 }
 PROJECTS = {"python": PYTHON, "node": NODE, "rust": RUST, "go": GO, "php": PHP, "ruby": RUBY, "dart": DART}
+PROJECTS |= {"php without a lock": PHP_WITHOUT_A_LOCK, "laravel": LARAVEL}
 
 
 @pytest.fixture

@@ -26,6 +26,10 @@ _UNLIKE = {
     "yiisoft/yii2": "yii",
     "phpseclib/phpseclib": "phpseclib3",
 }
+_PART_OF = {"laravel/framework": ("nesbot/carbon", "symfony/http-foundation")}
+"""A framework's own signatures, and the code that it generates, use these."""
+_FAMILY = re.compile(r"(?:Psr(?:\\Http)?|Symfony\\Component)\\\w+(?=\\)")
+"""Vendors of many packages, each of which is named after its namespace."""
 _COMMENT = re.compile(r"/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
 _USE = re.compile(r"^use\s[^;]+;", re.MULTILINE)
 _NAMESPACE = re.compile(r"\bnamespace\s+([\w\\]+)\s*[;{]")
@@ -88,7 +92,8 @@ class PhpImports(Resolver):
         return not re.search(rf"(?<!instanceof )\b{last}\b(?!::class)", code)
 
     def _read_declared(self, manifests: tuple[str, ...]) -> set[str]:
-        return {name.lower() for path in manifests for group in _GROUPS for name in table(self.json(path), group)}
+        named = {name.lower() for path in manifests for group in _GROUPS for name in table(self.json(path), group)}
+        return named.union(*(_PART_OF.get(name, ()) for name in named))
 
     def _read_providers(self, manifests: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
         """The namespace prefixes of each package that is locked or installed."""
@@ -109,7 +114,9 @@ class PhpImports(Resolver):
         if declared.intersection(owners):
             return None
         if owners:
-            return undeclared(name[: claims[owners[0]]].rstrip("\\"), manifests[0], "locked or installed", owners[0])
+            namespace = name[: claims[owners[0]]].rstrip("\\")
+            owner = max(owners, key=lambda package: plain(package) == plain(namespace))
+            return undeclared(namespace, manifests[0], "locked or installed", owner)
         return self._by_name(name, manifests)
 
     def _by_name(self, name: str, manifests: tuple[str, ...]) -> Resolution:
@@ -130,6 +137,9 @@ def _prefixes(package: dict[str, Any]) -> tuple[str, ...]:
 
 def _suggests(package: str, name: str) -> bool:
     """Whether a package's name fits the start of a class's."""
+    if (family := _FAMILY.match(name)) and not re.fullmatch(r"symfony/(symfony|.*-pack)", package):
+        is_factory = package == "psr/http-factory" and name.endswith("FactoryInterface")
+        return is_factory or plain(package).startswith(plain(family[0].replace("Component", "")))
     first = name.partition("\\")[0]
     spellings = (plain(first), f"php{plain(first)}")
     return any(resembles(each, package) for each in spellings) or _UNLIKE.get(package) == first

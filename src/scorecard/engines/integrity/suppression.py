@@ -38,11 +38,17 @@ def new_suppressions(edits: Sequence[Edit]) -> Iterator[Finding]:
     unparsed = {edit.path for edit in edits if edit.old and edit.old.facts.skipped}
     for index, found in enumerate(new):
         if index not in pairs and found.file not in unparsed:
-            message = f"New `{found.text}`" + (f" in {found.symbol}" if found.symbol else "")
+            message = f"New `{_shown(found)}`" + (f" in {found.symbol}" if found.symbol else "")
             yield finding("integrity.suppression", message, file=found.file, line=found.line, symbol=found.symbol)
     for edit in filter(_is_newly_generated, edits):
         message = "The file now looks generated or minified, so it is no longer scored"
         yield finding("integrity.suppression", message, file=edit.path, line=1)
+
+
+def _shown(found: _Directive) -> str:
+    return (
+        f"{found.text}({', '.join(found.rules)})]" if re.fullmatch(r"#!?\[(?:allow|expect)", found.text) else found.text
+    )
 
 
 _SAME_KEYS: tuple[Callable[[_Directive], object], ...] = (

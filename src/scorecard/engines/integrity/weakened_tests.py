@@ -11,10 +11,11 @@ from scorecard.engines.integrity.suite import Placed, Suite, own_name, telling
 from scorecard.facts import Comment, Function
 from scorecard.model import Finding
 from scorecard.rules import finding
-from scorecard.text import counted
+from scorecard.text import counted, decode
 from scorecard.workspace.layout import Role
 
 _REMOVED = "integrity.test_removed"
+_TYPE = re.compile(r"(?m)^(?:[a-z]+ )*(?:class|interface|type|struct|enum|trait) ([A-Z]\w+)")
 _MOST_NAMES = 3
 _MOST_QUOTED = 80
 
@@ -49,10 +50,21 @@ def _subject_of(path: str) -> str:
 
 def _was_merged(test: Placed, suite: Suite) -> bool:
     """Into a parameterised test, say; or split into several."""
+    if _went_into_its_namesake(test, suite):
+        return True
     added = [it for it in suite.added if it.routine.is_test]
     grown = [new for old, new in suite.kept if new.routine.is_test and not test.words.isdisjoint(new.words - old.words)]
     beside = frozenset[str]().union(*(suite.with_helpers(it) for it in added if it.file == test.file))
     return any(overlap(test.words, words) >= 0.9 for words in (beside, *map(suite.with_helpers, added + grown)))
+
+
+def _went_into_its_namesake(test: Placed, suite: Suite) -> bool:
+    """As when each platform had its own."""
+    return any(
+        (new.file, new.routine.name) == (test.file, test.routine.name)
+        and len(new.routine.checks) - len(old.routine.checks) >= len(test.routine.checks)
+        for old, new in suite.kept
+    )
 
 
 def _deleted_names(edits: Sequence[Edit]) -> set[str]:
@@ -64,7 +76,21 @@ def _deleted_names(edits: Sequence[Edit]) -> set[str]:
     files = {f"/{_subject_of(edit.path)}" for edit in edits if not edit.new and _shipped_rows(edit.old)}
     gone = (_parts(row) for row in old if _shape(row) not in renamed)
     # Of a type that is gone, only its own name tells: others have methods called `get` too.
-    return files | {next((name for name in parts if name not in new_names), "") for parts in gone}
+    return (
+        files | _deleted_types(edits) | {next((name for name in parts if name not in new_names), "") for parts in gone}
+    )
+
+
+def _deleted_types(edits: Sequence[Edit]) -> set[str]:
+    """Also those that have no methods. Where a file gained one, it may be the same under a new name."""
+    declared = [(_types(edit.old), _types(edit.new)) for edit in edits]
+    gone = {name for old, new in declared if new <= old for name in old}
+    return gone.difference(*(new for _, new in declared))
+
+
+def _types(version: Version | None) -> set[str]:
+    is_code = version and version.role is Role.SHIPPED and version.facts.language
+    return set(_TYPE.findall(decode(version.data))) if version and is_code else set()
 
 
 def _shipped_rows(version: Version | None) -> list[Function]:
@@ -100,12 +126,18 @@ def _deleted_checks(suite: Suite, deleted_code: Set[str]) -> Iterator[Finding]:
 
 def _were_replaced(lost: Sequence[Comment], old: Placed, new: Placed, suite: Suite) -> bool:
     """By as many others, by fewer that compare the same values, or by a call to a helper."""
-    if len(new.routine.checks) >= len(old.routine.checks):
+    if len(new.routine.checks) >= len(old.routine.checks) or _went_to_a_new_helper(lost, new, suite):
         return True
     written = telling(word for check in _checks([new]) - _checks([old]) for word in check)
     if written and overlap(telling(word for check in lost for word in _words(check)), new.words) >= 0.7:
         return True
     return bool(new.words - old.words) and suite.calls_a_check(new.words - old.words)
+
+
+def _went_to_a_new_helper(lost: Sequence[Comment], loser: Placed, suite: Suite) -> bool:
+    """From a helper, such as a mock, to one that was added beside it."""
+    beside = [it for it in suite.added if it.file == loser.file and not it.routine.is_test]
+    return not loser.routine.is_test and _checks(beside).total() >= len(lost)
 
 
 def _checks(routines: Iterable[Placed]) -> Counter[tuple[str, ...]]:

@@ -123,7 +123,7 @@ def _copies(outer: _Context, file: Parsed) -> Iterator[Hint]:
     for match, token in tokens(body, idioms.COPY):
         before = file.source[max(0, token.start_byte - 200) : token.start_byte].decode(errors="ignore")
         copied = match if match["path"] else idioms.RECEIVER.search(before)
-        if not copied or (_SHALLOW.match(match[0]) and _is_filled_in(match[0], outer)):
+        if not copied or _is_filled_in(match[0], outer) or _is_shared(copied["path"], file):
             continue
         if _is_constant(copied["path"], outer, file) and _repeats(token, outer, file):
             yield Hint("clone_in_loop", line(token), outer.loop.row, " ".join(copied["path"].split()))
@@ -143,8 +143,16 @@ def _is_constant(path: str, outer: _Context, file: Parsed) -> bool:
     return not re.search(may_change, text(outer.whole))
 
 
+def _is_shared(path: str, file: Parsed) -> bool:
+    """Whether the file declares it as a handle, whose clone copies nothing."""
+    name = re.split(r"\W+", path.strip())[-1]
+    return file.language == "rust" and bool(re.search(idioms.RUST_HANDLE.replace("NAME", name).encode(), file.source))
+
+
 def _is_filled_in(copy: str, outer: _Context) -> bool:
     """A shallow copy that is then changed is how a template is used."""
+    if not _SHALLOW.match(copy):
+        return False
     targets = (re.escape(left.split()[-1]) for left, right in outer.assigned if left and copy in right)
     changed = [left for left, _ in outer.assigned] + [f"{name}." for name in _CHANGING_CALL.findall(text(outer.whole))]
     return any(re.match(rf"{target}[\[.]", place) for target in targets for place in changed)

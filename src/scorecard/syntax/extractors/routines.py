@@ -24,6 +24,7 @@ _SET_UP = re.compile(r"(?i:set_?up|before|TestMain$)")
 _WORD = re.compile(r"[\w\x80-\xff]+")
 _TITLE = re.compile(r'"\s*"')
 _DOC_TAG = re.compile(r"\*\s*@test\b")
+_OWN_CALL = re.compile(r"(?:(?<![\w.>:])|\b(?:self|this)(?:\.|->))(\w+)\(")
 _MOST_CHECK_LENGTH = 2000
 
 
@@ -62,6 +63,7 @@ class _Reader:
         self._find_checks()
         for _, span in self._found(f"{MAY_FAIL}|{self._frameworks.may_fail}"):
             span.may_fail = True
+        self._follow_calls_to_tests()
         for span in self._spans:
             if outer := self._span_at(span.start - 1):
                 outer.may_fail |= span.is_test and outer.end >= span.end
@@ -72,6 +74,12 @@ class _Reader:
             for span in self._governed_by(match.end() - 1):
                 span.focus.append(self._whole_line(match.end() - 1))
         return tuple(map(self._routine, self._spans))
+
+    def _follow_calls_to_tests(self) -> None:
+        """A test may leave its checks to another, such as a parameterised one."""
+        names = {self._code[it.naming.start : it.naming.stop] for it in self._spans if it.is_test and it.checks}
+        for span in (it for it in self._spans if it.is_test and not it.checks):
+            span.may_fail |= not names.isdisjoint(_OWN_CALL.findall(self._code, span.naming.stop, span.end))
 
     def _functions(self) -> Iterator[_Span]:
         registered = {match["name"] for match in re.finditer(self._frameworks.registration, self._code)}

@@ -121,13 +121,14 @@ FRAMEWORKS = {
     "csharp": Frameworks(
         heading=r"[\[,]\s*(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase\w*|(?:Data)?TestMethod)\s*[\](,]",
         check=r"\b\w+Assert\.|\bExpected(?:Exception|Result)\b|\.(?:Received|DidNotReceive|Must\w*Happened)\w*\(",
-        may_fail=r"\bEnsure\w+\(",
+        may_fail=r"\bEnsure\w+\(|\bBenchmarkRunner\.",
         skip=r"(?<=[(,])\s*(?:Skip|Ignore)\s*=(?!=)|[\[,]\s*(?:Ignore|Explicit)\s*[\](,]"
         r"|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(",
     ),
     "php": Frameworks(
         files=r"(?i:test|spec|cest)",
-        heading=r"(?<!private )(?<!protected )(?<!static )\bfunction\s+test|#\[(?:[\w\\]*\\)?Test\]|@test\b",
+        heading=r"(?<!private )(?<!protected )(?<!static )\bfunction\s+test(?!er\b|\(\$)"
+        r"|#\[(?:[\w\\]*\\)?Test\]|@test\b",
         block=rf"(?<![\w>:$])(?:it|test)\s*(?P<open>\()(?=\s*{_STRING}\s*,)",
         check=r"(?:->|::)(?:fail|should\w+|throws)\(",
         may_fail=r"\baddToAssertionCount\(|\bparent::test",
@@ -144,7 +145,7 @@ FRAMEWORKS = {
         skip=r"(?m:^|&&|\|\||then)[ \t]*skip\b",
     ),
     "ruby": Frameworks(
-        heading=r"\Adef test_",
+        heading=r"\Adef test_\w*+(?!\([^)])",
         block=r"(?m:^)[ \t]*(?:[xf]?(?:it|specify|example|scenario)|its|test|should)\b"
         r"(?:[ (][^\n]*?)??(?P<open>\bdo\b|(?<=[t)y]) *\{)",
         check=r"\b(?:assert|refute)(?:_\w+)?\b|\b(?:is_expected|flunk)\b|\.(?:must|wont)_\w+|\.must\b|\{\s*should\b"

@@ -1,0 +1,43 @@
+"""Changes from real projects that look like weakened tests, and are not."""
+
+from integrity_support import findings
+
+
+def test_namesakes_for_two_platforms_may_become_one(tree):
+    windows, posix = "SetVariable(a, b, c); ASSERT_TRUE(Has(1));", "setenv(d, e); ASSERT_TRUE(Has(2));"
+    before = {"a_test.cc": f"TEST(A, Env) {{ {windows} }}\nTEST(A, Env) {{ {posix} }}\n"}
+    after = {"a_test.cc": f"TEST(A, Env) {{ SetVariableA(f); ASSERT_TRUE(Has(1)); {posix} }}\n"}
+    assert findings(tree, before, after) == []
+
+
+def test_an_assertion_may_go_with_its_type_unless_that_was_renamed(tree):
+    test = "it('a', () => {\n  expect(f()).toBe(1)\n  expect(g()).toBe<Gone>()\n  expect(h()).toBe<Old>()\n})\n"
+    before = {"a.ts": "export type Gone = 1\n", "b.ts": "export interface Old {}\n", "a.test.ts": test}
+    shorter = "it('a', () => {\n  expect(f()).toBe(1)\n  expect(h()).toBe<Old>()\n})\n"
+    assert findings(tree, before, {"a.ts": "export {}\n", "a.test.ts": shorter}) == []
+    renamed = {"b.ts": "export interface New {}\n", "a.test.ts": "it('a', () => {\n  expect(f()).toBe(1)\n})\n"}
+    assert [f.symbol for f in findings(tree, {"a.test.ts": shorter, "c.ts": ""}, renamed)] == ["a"]
+
+
+def test_a_mock_may_hand_its_check_to_a_new_helper(tree):
+    before = {"tests/test_a.py": "def handle(options):\n    assert options.cookie == EXPECTED\n"}
+    after = "def handle(options):\n    seen.append(options)\ndef expect_cookie(got, want):\n    assert got == want\n"
+    assert findings(tree, before, {"tests/test_a.py": after}) == []
+
+
+def test_a_test_may_call_another_but_a_namesake_in_the_code_is_no_check(tree):
+    tests = """class T {
+        [Theory] void Formats(int n) { Assert.Equal(n, F(n)); }
+        [Fact] void Zero() { Formats(0); }
+        [Fact] void Hollow() { Shop.Formats(0); }
+        [Fact] void Speed() { BenchmarkRunner.Run<B>(); }
+    }"""
+    assert [f.symbol for f in findings(tree, {"a.txt": ""}, {"A.Tests/T.cs": tests})] == ["T.Hollow"]
+
+
+def test_a_stand_in_that_is_named_like_a_test_is_not_one(tree):
+    after = {
+        "test/a_test.rb": "class Mailer\n  def test_email(*)\n  end\nend\n",
+        "tests/ATest.php": "<?php function tester($h) { f(); } class B { public function test($h) { f(); } }",
+    }
+    assert findings(tree, {"a.txt": ""}, after) == []
