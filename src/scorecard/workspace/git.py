@@ -65,6 +65,10 @@ class Git:
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         return self._output(self._start(args, stdin))
 
+    def attempt(self, *args: str, stdin: bytes = b"") -> bytes:
+        """The output whatever the exit code, for commands that use that to give a result."""
+        return self._start(args, stdin).stdout
+
     def ask(self, *args: str) -> str | None:
         """One line of output, or None if git says no."""
         done = self._start(args)
@@ -83,7 +87,7 @@ class Git:
     def ignored(self, paths: Sequence[str]) -> set[str]:
         """Those that an ignore rule matches. They need not exist."""
         names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        return {name[2:] for name in split_names(self._start(["check-ignore", "-z", "--stdin"], names).stdout)}
+        return {name[2:] for name in split_names(self.attempt("check-ignore", "-z", "--stdin", stdin=names))}
 
     def uncommitted(self) -> list[str]:
         """Changed and untracked files, relative to the repository's top."""
