@@ -13,6 +13,10 @@ class ScorecardError(Exception):
 class ReportError(ScorecardError):
     """A tool's report is cut off, too large, or not in a known format."""
 
+    def __init__(self, cause: str, fix: str | None = None) -> None:
+        super().__init__(cause)
+        self.fix = fix
+
 
 def unknown(kind: str, name: str, valid: Collection[str]) -> str:
     """The message for a misspelt name, with the nearest valid one."""

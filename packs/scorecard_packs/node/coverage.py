@@ -51,7 +51,10 @@ def collect_coverage(package: Package, omitted_globs: Sequence[str], sees_every_
 def _require_some(project: Project, measured: set[str], unmapped: set[str]) -> None:
     """Measuring nothing is not the same as finding that nothing ran."""
     if unmapped and measured.isdisjoint(project.sources):
-        raise ReportError(f"the tests ran built code that has no current source map ({min(unmapped)})")
+        raise ReportError(
+            f"the tests ran built code that has no current source map ({min(unmapped)})",
+            'Turn on source maps (`"sourceMap": true` in tsconfig.json), and build again.',
+        )
     if measured.isdisjoint(project.files):
         raise ReportError("the test run measured none of the project's files")
 

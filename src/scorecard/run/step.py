@@ -87,7 +87,8 @@ class StepRun:
             try:
                 outcome.coverage += step.coverage()
             except (ReportError, FileNotFoundError) as error:
-                outcome.no_coverage = Broken(_unreadable(error), "Run the tests under coverage by hand to see why.")
+                fix = getattr(error, "fix", None) or "Run the tests under coverage by hand to see why."
+                outcome.no_coverage = Broken(_unreadable(error), fix)
 
     def _run_all(self, planned: Sequence[Command | Later]) -> Outcome:
         """One command with nothing to check does not hide what the others did."""
