@@ -117,10 +117,25 @@ class Edit(Struct, frozen=True):
     description: str
 
 
+class References(Struct, frozen=True, kw_only=True):
+    """Names are joined by spaces where there are many, which takes a tenth of the memory of a set."""
+
+    offers: tuple[str, ...] = ()
+    """What other files can use without importing this one. `Type.member` where the type is declared elsewhere."""
+    declares: tuple[str, ...] = ()
+    """Its types, nested ones included."""
+    outside: str = ""
+    """The names in the code outside functions."""
+    by_row: tuple[str, ...] = ()
+    """The names that each of `FileFacts.functions` uses."""
+
+
 class FileFacts(Struct, frozen=True, kw_only=True):
     path: str
     language: str
     loc: int = 0
+    digest: str = ""
+    """A hash of the text, blind to its encoding and line ends."""
     checksum: str = ""
     functions: tuple[Function, ...] = ()
     """In source order, so a row comes after the rows that enclose it."""
@@ -142,6 +157,7 @@ class FileFacts(Struct, frozen=True, kw_only=True):
     mutations: tuple[Edit, ...] = ()
     names: frozenset[str] = frozenset()
     imports: tuple[Import, ...] = ()
+    references: References = References()
     markup: Markup | None = None
     namespaces: tuple[str, ...] = ()
     """Its package or namespace; TypeScript's `declare module` names; Rust's modules and aliases."""

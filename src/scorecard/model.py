@@ -282,3 +282,4 @@ class Hotspots(Struct, frozen=True, kw_only=True):
     commits: int
     notes: tuple[str, ...] = ()
     """Sentences on what the ranking lacks, such as a whole history or fresh coverage. Show them with it."""
+    left_out: dict[str, tuple[str, ...]] = {}

@@ -270,6 +270,8 @@ class Unresolved:
 Resolution = Unresolved | Missing | Nothing | None
 """None if the import is sound, `Missing` if there is no telling, and `Nothing` if its file has no manifest."""
 Resolve = Callable[[FileFacts, Import], Resolution]
+Locate = Callable[[FileFacts, Import], Iterable[str]]
+"""The project's own files that an import loads, or the folders where a package is a folder."""
 
 
 def deferred(name: str) -> Callable[..., Any]:
@@ -306,6 +308,8 @@ class Pack:
     imports: Callable[[Project, Sequence[str]], Resolve] | None = None
     """Judges each import that is neither optional nor typing-only. Without it, the `sca` gate is skipped.
     It is also given the files of the tree's other projects, whose paths may start with `../`."""
+    locate: Callable[[Project, Sequence[str]], Locate] | None = None
+    """Gives the import graph its edges, where imports are not plain paths or namespaces. It cannot ask any tool."""
     isolation: Callable[[Project], Mapping[str, str]] = lambda _: {}
     """The variables that make any test command in a scratch copy load and build that copy, not the original."""
     mutant_server: Callable[[Project], Command | None] = lambda _: None

@@ -71,6 +71,16 @@ def beside(file: str, *names: str) -> str:
     return joined(posixpath.dirname(file), *names)
 
 
+def nearest(path: str, candidates: Sequence[str]) -> Sequence[str]:
+    """Those that share the most folders with a path."""
+    if len(candidates) < 2:
+        return candidates
+    folders = [path[: found.end()] for found in re.finditer("/", path)]
+    shared = [sum(map(other.startswith, folders)) for other in candidates]
+    most = max(shared)
+    return [other for other, depth in zip(candidates, shared, strict=True) if depth == most]
+
+
 def table(data: Any, *keys: str) -> dict[Any, Any]:
     """The table at a path of keys; empty if there is none, or something else."""
     for key in keys:

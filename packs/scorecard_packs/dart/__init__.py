@@ -13,4 +13,5 @@ PACK = Pack(
     lint=analyzer.plan_lint,
     dependencies_on_host=lambda project: pub.unresolved(project) is None,
     imports=deferred("scorecard_packs.dart.imports:DartImports"),
+    locate=deferred("scorecard_packs.dart.locate:DartLocator"),
 )

@@ -11,6 +11,7 @@ from scorecard.errors import ScorecardError
 from scorecard.facts import FileFacts, Import
 from scorecard.pack import Nothing, Project, Resolution
 from scorecard.resolving import Resolver, absent, beside, nowhere, table, undeclared
+from scorecard_packs.dart.locate import PACKAGE_NAME
 
 _SDK = re.compile(
     r"async|cli|collection|concurrent|convert|core|developer|ffi|html|indexed_db|io|isolate|js(_\w+)?|math|mirrors"
@@ -58,7 +59,7 @@ class DartImports(Resolver):
     @cached_property
     def _members(self) -> set[str]:
         texts = map(self.text, self.named("pubspec.yaml"))
-        return {name for text in texts for name in re.findall(r"""^name:\s*["']?(\w+)""", text, re.MULTILINE)}
+        return {name for text in texts for name in PACKAGE_NAME.findall(text)}
 
     def _read_pubspec(self, path: str) -> dict[str, Any]:
         try:

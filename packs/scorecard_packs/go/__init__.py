@@ -92,4 +92,5 @@ PACK = Pack(
     lint=partial(_planned, lint.plan),
     installs=lint.installs,
     imports=deferred("scorecard_packs.go.imports:GoImports"),
+    locate=deferred("scorecard_packs.go.imports:locator"),
 )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from scorecard.facts import FileFacts, Import
-from scorecard.pack import Nothing, Project, Resolution
+from scorecard.pack import Locate, Nothing, Project, Resolution
 from scorecard.resolving import Resolver, absent, beside, joined, nowhere, undeclared
 from scorecard_packs.go.modules import MODULE, hidden_from_go
 
@@ -37,6 +37,14 @@ class GoImports(Resolver):
         # `go mod tidy` passes over ignored files, and one for another release may use that release's library.
         return None if re.search(r"\bignore\b|go1\.|goexperiment", constraint) else answer
 
+    def folders_of(self, _: FileFacts, found: Import) -> list[str]:
+        """Where the package is, if it is in one of the repository's modules."""
+        own = max((each for each in self._members if f"{found.module}/".startswith(f"{each}/")), key=len, default="")
+        return self._folders(found.module, own) if own else []
+
+    def _folders(self, module: str, own: str) -> list[str]:
+        return [joined(folder, module[len(own) + 1 :]) for folder in self._members[own]]
+
     def _resolve(self, module: str, manifest: str) -> Resolution:
         parts = module.split("/")
         prefixes = ["/".join(parts[:end]) for end in range(len(parts), 0, -1)]
@@ -50,7 +58,7 @@ class GoImports(Resolver):
         return None if self._in_toolchain(module) else self._elsewhere(module, prefixes, manifest)
 
     def _own_package(self, module: str, own: str) -> Resolution:
-        folders = [joined(folder, module[len(own) + 1 :]) for folder in self._members[own]]
+        folders = self._folders(module, own)
         return None if any(self.exists(folder) or self.may_be_built(folder) for folder in folders) else absent(module)
 
     def _elsewhere(self, module: str, prefixes: list[str], manifest: str) -> Resolution:
@@ -78,3 +86,7 @@ class GoImports(Resolver):
         program = self.project.which("go")
         folder = beside(os.path.realpath(program), "../src") if program else ""
         return folder if program and self.exists(f"{folder}/fmt") else None
+
+
+def locator(project: Project, neighbours: Sequence[str]) -> Locate:
+    return GoImports(project, neighbours).folders_of

@@ -17,4 +17,5 @@ PACK = Pack(
     dependencies_on_host=lambda project: project.has("node_modules", ".pnp.cjs"),
     installs=linter_installs,
     imports=deferred("scorecard_packs.node.imports:NodeImports"),
+    locate=deferred("scorecard_packs.node.locate:NodeLocator"),
 )

@@ -16,4 +16,5 @@ PACK = Pack(
     isolation=deferred("scorecard_packs.python.mutants:isolation"),
     mutant_server=deferred("scorecard_packs.python.mutants:mutant_server"),
     imports=deferred("scorecard_packs.python.imports:PythonImports"),
+    locate=deferred("scorecard_packs.python.locate:PythonLocator"),
 )

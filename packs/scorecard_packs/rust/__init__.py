@@ -66,4 +66,5 @@ PACK = Pack(
     dependencies_on_host=_uses_downloaded_crates,
     installs=_installs,
     imports=deferred("scorecard_packs.rust.imports:RustImports"),
+    locate=deferred("scorecard_packs.rust.locate:RustLocator"),
 )

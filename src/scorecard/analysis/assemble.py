@@ -76,7 +76,7 @@ def assemble(request: Request, subject: Subject, results: Results, *, rated: boo
         scores=scoring.scores(findings),
         ratings=ratings,
         metrics=metrics,
-        crap=CrapTable(config.gates.crap_threshold, riskiest_first([scored.row for scored in results.rows])),
+        crap=_crap_table(results, config),
         mutation=results.mutation,
         findings=findings,
         engines_run=tuple(engine for engine in ENGINES if engine in ran),
@@ -123,6 +123,13 @@ def enforced_gates(request: Request, config: Config, packs: Sequence[Pack]) -> C
 
 def riskiest_first(rows: Sequence[Row]) -> tuple[Row, ...]:
     return tuple(sorted(rows, key=lambda row: (-row.effective_crap, row.file, row.start_line)))
+
+
+def _crap_table(results: Results, config: Config) -> CrapTable:
+    rows = [scored.row for scored in results.rows]
+    covered = {row.file for row in rows if row.basis != "missing"}
+    digests = {facts.path: facts.digest for facts in results.files if facts.path in covered}
+    return CrapTable(config.gates.crap_threshold, riskiest_first(rows), digests)
 
 
 def _metrics(results: Results, config: Config) -> Metrics:

@@ -42,9 +42,8 @@ def check(request: Request, config: Config, max_age_seconds: float | None = None
 
 def _read_sources(subject: Subject, results: Results) -> Selection:
     paths = paths_to_score(subject, EXTENSIONS, results.left_out)
-    results.parsed = {
-        facts.path: facts for facts in parse_files(subject.workspace.root, paths_to_parse(subject, paths))
-    }
+    parsed = parse_files(subject.workspace.root, paths_to_parse(subject, paths), cache=subject.workspace.store)
+    results.parsed = {facts.path: facts for facts in parsed}
     selection = select([results.parsed[path] for path in paths], subject, results.left_out)
     results.files = selection.files
     results.checks.append(syntax_check(selection.files))

@@ -8,6 +8,7 @@ from scorecard.config import Config
 from scorecard.errors import ScorecardError
 from scorecard.facts import FileFacts
 from scorecard.model import ListedFile, ListedFunction, Listing
+from scorecard.store import Store
 from scorecard.syntax import parse_files
 from scorecard.text import valid_unicode
 from scorecard.workspace.files import open_workspace
@@ -18,7 +19,7 @@ def list_functions(folder: Path, paths: Sequence[Path], config: Config, *, tests
     """`paths` and the result's file names are relative to `folder`. A file that is named is always listed."""
     left_out = LeftOut()
     names = sorted({name for path in paths for name in _sources_at(folder, path, config, left_out, tests)})
-    files = list(left_out.pick_files(parse_files(folder, names, outline=True), tests=tests))
+    files = list(left_out.pick_files(parse_files(folder, names, outline=True, cache=Store(folder)), tests=tests))
     functions = tuple(
         ListedFunction(row.symbol, valid_unicode(facts.path), row.start_line, row.end_line, row.cc)
         for facts in files

@@ -42,7 +42,7 @@ def seen_from_root(card: Scorecard, name: str, path: str) -> Scorecard:
     return replace(
         card,
         gates=tuple(replace(gate, reason=gate.reason and f"{name}: {gate.reason}") for gate in card.gates),
-        crap=replace(card.crap, worst=rows),
+        crap=replace(card.crap, worst=rows, digests={prefix + file: own for file, own in card.crap.digests.items()}),
         findings=identified(findings),
         runs=tuple(replace(run, project=path) for run in card.runs),
         left_out={reason: tuple(prefix + item for item in names) for reason, names in card.left_out.items()},
@@ -70,7 +70,11 @@ def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
         scores={name: min(scoring.scores(own)[name] for own in by_project) for name in DIMENSIONS},
         ratings=_ratings(by_project, {p.path: p.metrics.loc for p in projects}, metrics.loc, minutes_per_line),
         metrics=metrics,
-        crap=replace(cards[0].crap, worst=riskiest_first([max(same, key=lambda r: r.effective_crap) for same in rows])),
+        crap=replace(
+            cards[0].crap,
+            worst=riskiest_first([max(same, key=lambda r: r.effective_crap) for same in rows]),
+            digests=dict(sorted(pair for card in cards for pair in card.crap.digests.items())),
+        ),
         mutation=_mutation([card.mutation for card in cards]),
         findings=findings,
         engines_run=tuple(engine for engine in ENGINES if engine in ran),

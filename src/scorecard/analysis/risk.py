@@ -69,6 +69,10 @@ def score(subject: Subject, selection: Selection, measured: Measured) -> tuple[l
     policy = subject.config.coverage.missing
     joined = join(subject.workspace.root, subject.workspace.files, selection.files, measured.records)
     rows = score_rows(selection.candidates, joined.measures, policy)
+    if any(scored.row.basis == "missing" for scored in rows):
+        from scorecard.analysis.reach import scored_with_reach
+
+        rows = scored_with_reach(rows, subject.workspace, subject.inventory.sources)
     findings = [*joined.findings, *_not_built(rows)]
     if reasons := [check.reason for check in measured.checks if check.state != "ran" and check.reason]:
         message = f"No coverage ({'; '.join(dict.fromkeys(reasons))}), so {_CONSEQUENCES[policy]}"

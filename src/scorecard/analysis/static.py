@@ -21,7 +21,8 @@ class StaticRun:
         active = [engine for engine, reason in self._idle if reason is None]
         paths = sorted({*scored, *(path for engine in active for path in engine.also_parse(self._subject))})
         want = {extractor for engine in active for extractor in engine.want}
-        return dict(zip(paths, parse_files(self._subject.workspace.root, paths, want), strict=True))
+        workspace = self._subject.workspace
+        return dict(zip(paths, parse_files(workspace.root, paths, want, cache=workspace.store), strict=True))
 
     def checks(self, facts: Facts, progress: Progress) -> Iterator[Check]:
         for engine, reason in self._idle:

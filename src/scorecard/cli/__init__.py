@@ -14,6 +14,7 @@ COMMANDS = {
     "ingest": "store an outside scanner's findings",
     "projects": "list the sub-projects of a monorepo",
     "merge": "join the scorecards of several CI jobs",
+    "hotspots": "rank the files where a test pays most",
     "complexity": "list functions and their complexity; runs no tool",
     "setup": "give coding agents the skill and the MCP server; --hooks adds the hooks",
     "hook": "answer a Claude Code event, read from stdin",

@@ -12,11 +12,11 @@ from scorecard.cli.options import count
 from scorecard.report.view import DEFAULT_TOP, View
 
 
-def add_view(parser: ArgumentParser, formats: Collection[str], measure: str) -> None:
+def add_view(parser: ArgumentParser, formats: Collection[str], measure: str, rows: str = "functions") -> None:
     add = parser.add_argument
     add("--format", choices=formats, help="default: pretty on a terminal, json in a pipe or file")
-    add("--top", type=count, metavar="N", help=f"show the N worst functions (default {DEFAULT_TOP}; 0 shows all)")
-    add("--min", type=float, default=0, metavar=measure, help=f"show only functions with at least this {measure}")
+    add("--top", type=count, metavar="N", help=f"show the N worst {rows} (default {DEFAULT_TOP}; 0 shows all)")
+    add("--min", type=float, default=0, metavar=measure, help=f"show only {rows} with at least this {measure}")
     add("-v", "--verbose", action="store_true", help="show everything, and say what was left out and why")
 
 

@@ -8,7 +8,10 @@ from scorecard.report.view import View
 
 
 def render(card: Scorecard, view: View) -> str:
-    return encode(replace(card, crap=replace(card.crap, worst=tuple(view.rows(card)))))
+    rows = tuple(view.rows(card))
+    shown = {row.file for row in rows}
+    digests = {file: digest for file, digest in card.crap.digests.items() if file in shown}
+    return encode(replace(card, crap=replace(card.crap, worst=rows, digests=digests)))
 
 
 def encode(value: object) -> str:

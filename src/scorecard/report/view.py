@@ -14,6 +14,11 @@ from scorecard.text import counted, percent, printable
 T = TypeVar("T")
 
 DEFAULT_TOP = 20
+REACH_WORDS = {
+    "called": "a test seems to call it",
+    "reached": "a test seems to reach it through other code",
+    "unreached": "no test seems to reach it",
+}
 _MEANINGS = {"pass": "no enforced gate failed", "fail": "an enforced gate failed", "error": "no verdict is possible"}
 _SEVERITIES = ("error", "warning", "note")
 _MESSAGE_LENGTH = 600

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
+from hashlib import sha256
 from typing import Any
 
 from tree_sitter import Node, Parser, Range
@@ -12,14 +13,13 @@ from scorecard.syntax.bindings import load_grammar
 from scorecard.syntax.dialects import code_in, refine
 from scorecard.syntax.extractors import Match, Parsed, extractor
 from scorecard.syntax.grammar import kind_ids, table_for
+from scorecard.syntax.limits import MAX_BYTES, skipped
 from scorecard.syntax.machine_made import is_machine_made
 from scorecard.syntax.preprocessor import resolve
 from scorecard.syntax.rows import RowBuilder
 from scorecard.syntax.table import PLAIN, Table
 from scorecard.syntax.walker import walk
 from scorecard.text import checksum, normalised
-
-MAX_BYTES = 2 * 1024 * 1024
 
 
 def parse_source(path: str, data: bytes, want: Collection[str] = (), *, outline: bool = False) -> FileFacts:
@@ -38,10 +38,6 @@ def parse_source(path: str, data: bytes, want: Collection[str] = (), *, outline:
     return _parse(path, refine(path, language, source), source, want, outline)
 
 
-def skipped(path: str, reason: str) -> FileFacts:
-    return FileFacts(path=path, language=language_of(path) or "", skipped=reason)
-
-
 def _parse(path: str, language: str, source: bytes, want: Collection[str], outline: bool) -> FileFacts:
     dialect, spans = code_in(language, source)
     table = table_for(dialect)
@@ -58,6 +54,7 @@ def _parse(path: str, language: str, source: bytes, want: Collection[str], outli
         language=language,
         loc=sum(_filled_lines(source[span.start_byte : span.end_byte]) for span in spans),
         checksum=checksum(source),
+        digest=sha256(source).hexdigest()[:16],
         functions=file.functions,
         approximate=any(root.has_error for root in roots),
         test="test" in traits,

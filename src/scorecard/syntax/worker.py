@@ -11,7 +11,8 @@ from typing import IO
 from msgspec import msgpack
 
 from scorecard.facts import FileFacts
-from scorecard.syntax.source import parse_source, skipped
+from scorecard.syntax.limits import skipped
+from scorecard.syntax.source import parse_source
 from scorecard.syntax.wire import Job, receive, send
 
 _PR_SET_PDEATHSIG = 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorecard.errors import ScorecardError
-from scorecard.store import FOLDER
+from scorecard.store import FOLDER, Store
 from scorecard.workspace.git import Git
 
 _NEVER_WALKED = frozenset({".git", ".hg", ".svn", FOLDER, "node_modules", "__pycache__"})
@@ -26,6 +26,11 @@ class Workspace:
     """Set in a scratch copy, which borrows this tree's dependencies."""
     nested: tuple[str, ...] = ()
     """The folders of its sub-projects."""
+
+    @property
+    def store(self) -> Store:
+        """Where to keep what should outlast the run, which a scratch copy does not."""
+        return Store((self.original or self).root)
 
     def owns(self, file: str) -> bool:
         """A file belongs to its deepest project."""

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 
 from scorecard.model import Hotspot, Row
 
+_INDIRECT_WEIGHT = 0.1
+"""In a project that is one big import cycle, every file depends on every other."""
+
 
 def hotspot(rows: Sequence[Row], churn: int, dependents: int, direct_dependents: int) -> Hotspot:
     """`rows` are those of one file. Churn and dependents are damped, so that neither outweighs a lack of tests."""
     worst = max(row.effective_crap for row in rows)
     first = max(rows, key=_gain)
+    influence = direct_dependents + (dependents - direct_dependents) * _INDIRECT_WEIGHT
     return Hotspot(
         file=rows[0].file,
         churn=churn,
@@ -17,7 +21,7 @@ def hotspot(rows: Sequence[Row], churn: int, dependents: int, direct_dependents:
         direct_dependents=direct_dependents,
         coverage=_coverage(rows),
         crap_max=worst,
-        score=round(worst * math.sqrt(1 + churn) * (1 + math.log10(1 + dependents)), 1),
+        score=round(worst * math.sqrt(1 + churn) * (1 + math.log10(1 + influence)), 1),
         test_first=first if _gain(first) > 0 else None,
     )
 

@@ -1,0 +1,126 @@
+"""Which of a tree's files each file uses: by an import, or by a name that needs none."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from scorecard.errors import ScorecardError
+from scorecard.facts import FileFacts, Import
+from scorecard.pack import Locate
+from scorecard.resolving import beside, nearest
+
+_FAMILIES = {"kotlin": "java", "scala": "java", "cpp": "c"} | dict.fromkeys(
+    ("typescript", "tsx", "vue", "html"), "javascript"
+)
+_BY_PATH = {"c": ("",), "bash": ("",), "php": ("",), "ruby": (".rb", "")}
+"""The families whose imports name a file from some search path, and the endings that may be left off."""
+_BY_NAMESPACE = ("java", "csharp", "php")
+
+_Space = tuple[str, str]
+"""A family, and a namespace in it: a package, a Go folder, or "" where there is just one."""
+
+
+def family(language: str) -> str:
+    """The languages of one family use each other's code."""
+    return _FAMILIES.get(language, language)
+
+
+class Links:
+    def __init__(self, files: Mapping[str, FileFacts], locators: Mapping[str, Locate]) -> None:
+        """`locators` are the packs', by family."""
+        self._files = files
+        self._locators = locators
+        self._by_basename: dict[str, list[str]] = defaultdict(list)
+        self._offers: dict[_Space, dict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
+        for file in files.values():
+            self._by_basename[posixpath.basename(file.path)].append(file.path)
+            for offer in file.references.offers:
+                owner, _, name = offer.rpartition(".")
+                for space in _homes(file):
+                    self._offers[family(file.language), space][name].append((owner, file.path))
+        # A C# file that holds nothing but `using` lines is there to make them global.
+        lists = (f for f in files.values() if f.language == "csharp" and not (f.functions or f.references.declares))
+        self._global_usings = {found.module for file in lists for found in file.imports}
+
+    def of(self, file: FileFacts) -> set[str]:
+        kind, spaces = family(file.language), self._spaces_seen_by(file)
+        linked: set[str] = set()
+        for found in file.imports:
+            for target in self._targets(file, found):
+                (linked if target in self._files else spaces).add(target)
+        if offered := [self._offers[kind, space] for space in spaces if (kind, space) in self._offers]:
+            words = _words(file)
+            for offers in offered:
+                for name in words & offers.keys():
+                    linked.update(nearest(file.path, [p for owner, p in offers[name] if not owner or owner in words]))
+        return linked - {file.path}
+
+    def _spaces_seen_by(self, file: FileFacts) -> set[str]:
+        spaces = set(_homes(file))
+        if file.language == "csharp":
+            outer = (".".join(space.split(".")[:end]) for space in spaces for end in range(space.count(".") + 1))
+            return {*spaces, *outer, *self._global_usings}
+        return spaces
+
+    def _targets(self, file: FileFacts, found: Import) -> Iterable[str]:
+        """Files, and namespaces that the import brings into view."""
+        kind = family(file.language)
+        if locate := self._locators.get(kind):
+            return _located(locate, file, found)
+        if kind in _BY_NAMESPACE and not found.module.endswith(".php"):
+            return self._by_namespace(file, found)
+        # Ruby's `autoload` only says where a constant is. Whoever names the constant depends on it.
+        return () if kind == "ruby" and found.optional else self._by_path(file, found, _BY_PATH.get(kind, ()))
+
+    def _by_namespace(self, file: FileFacts, found: Import) -> Iterator[str]:
+        module = found.module.replace("\\", ".")
+        if file.language in ("csharp", "php") or "*" in found.names:
+            yield module
+        for whole in [f"{module}.{name}" for name in found.names] or [module]:
+            space, _, name = whole.rpartition(".")
+            while name and not (offers := self._offers.get((family(file.language), space), {}).get(name)):
+                space, _, name = space.rpartition(".")  # a member or a nested type
+            yield from nearest(file.path, [path for owner, path in offers or () if not owner])
+
+    def _by_path(self, file: FileFacts, found: Import, endings: Sequence[str]) -> Sequence[str]:
+        for path in (found.module + ending for ending in endings):
+            if (neighbour := beside(file.path, path)) in self._files:
+                return [neighbour]
+            tail = re.sub(r"^(.*\$[^/]*/)?(\.*/)*", "/", path, count=1)  # what follows a variable and any `..`
+            known = self._by_basename.get(posixpath.basename(path), ())
+            if matches := [other for other in known if _may_be_on_a_search_path(other, tail, file.language)]:
+                return nearest(file.path, matches)[:1]
+        return ()
+
+
+def _located(locate: Locate, file: FileFacts, found: Import) -> list[str]:
+    """A manifest that cannot be read costs some edges. Reporting it is the `sca` gate's job."""
+    try:
+        return list(locate(file, found))
+    except (ScorecardError, OSError):
+        return []
+
+
+def _may_be_on_a_search_path(path: str, tail: str, language: str) -> bool:
+    """Ruby's `require "time"` is not `lib/app/time.rb`."""
+    if language == "ruby":
+        return f"/{path}".endswith(tuple(folder + tail for folder in ("/lib", "/test", "/spec"))) or tail == f"/{path}"
+    return f"/{path}".endswith(tail)
+
+
+def _homes(file: FileFacts) -> list[str]:
+    if file.language == "go":
+        return [posixpath.dirname(file.path)]
+    if file.language == "scala":  # Clauses in a row nest, and each brings its package into view.
+        return [".".join(file.namespaces[: end + 1]) for end in range(len(file.namespaces))] or [""]
+    spaces = file.namespaces if family(file.language) in _BY_NAMESPACE else ()
+    return [space.replace("\\", ".") for space in spaces] or [""]
+
+
+def _words(file: FileFacts) -> set[str]:
+    """Those that may stand for something in another file. A C prototype names a function without needing it."""
+    references = file.references
+    outside = "" if family(file.language) == "c" else references.outside
+    own = {*references.offers, *references.declares} if file.language != "go" else set()
+    return set(" ".join([outside, *references.by_row]).split()) - own

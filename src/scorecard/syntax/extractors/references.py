@@ -1,0 +1,110 @@
+"""The names that a file offers to others, and those that each of its rows uses.
+
+Words are read from the text, once comments, strings and imports are blanked: visiting each identifier's node would
+double the time of the walk, and would miss those inside a Rust macro.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+
+from scorecard.facts import Function, Position, References
+from scorecard.languages import EXTENSIONS
+from scorecard.syntax.extractors import Extractor, Match, Parsed
+from scorecard.syntax.extractors.comments import COMMENT_KINDS
+from scorecard.syntax.extractors.references_offers import offers
+from scorecard.syntax.grammar import table_for
+
+_STRINGS = (
+    "string_content", "string_fragment", "string_literal_content", "multiline_string_fragment", "heredoc_content",
+    "interpreted_string_literal_content", "raw_string_literal_content", "raw_string_content", "raw_string",
+    "verbatim_string_literal", "line_str_text", "multi_line_str_text", "nowdoc_body", "jsx_text", "regex_pattern",
+)  # fmt: skip
+_IMPORTS = (
+    "import_statement", "import_from_statement", "import_declaration", "import_header", "import_or_export",
+    "use_declaration", "using_directive", "namespace_use_declaration", "preproc_include",
+    "package_declaration", "package_header",
+)  # fmt: skip
+_WHOLE_STRINGS = {"scala": ("string",), "dart": ("string_literal",)}
+"""These grammars have no node for a string's text alone."""
+
+_WORD = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*+")
+_COMMAND_WORD = re.compile(rb"(?<![$\w])[A-Za-z_][\w:.-]*+")
+_ASSIGNED = re.compile(rb"\b(\w++) ?:?=(?![=>~])")
+_CALLED = re.compile(rb"(?:\.|::|->)(\w++)|\b(\w++)\(")
+_ALIAS = re.compile(rb"\b(\w++)\s+as\s+(\w+)")
+_NOT_RUN = re.compile(
+    rb"\nif __name__ ==.*(?:\n[ \t].*|\n(?=\n))*|require\.main ===? module\) \{[^}]*|\{[^{}()]*\}\s*=\s*require\b"
+    rb"|(?:\bexport|\.exports\s*=)\s*\{[^{}()]*\}|\bexports\.\w+\s*=\s*\w+;?\n|\bexport -f .*"
+)
+"""Code outside functions that names them without running them when the file is loaded."""
+_SCRIPTED = ("python", "javascript", "typescript", "tsx", "bash")
+
+
+def _references(matches: Sequence[Match], file: Parsed) -> References:
+    code = bytearray(file.source)
+    aliases: dict[bytes, bytes] = {}
+    for node, _ in matches:
+        start, end = node.start_byte, node.end_byte
+        if node.type in _IMPORTS:
+            aliases |= {alias: name for name, alias in _ALIAS.findall(file.source, start, end)}
+        code[start:end] = b" " * (end - start)
+    offset = _offsets(file)
+    parts = [_cut(code, row, offset) for row in reversed(file.functions)][::-1]
+    top = b"\n" + bytes(code)
+    declared, offered = offers(file, top, [head for head, _ in parts])
+    top = _NOT_RUN.sub(b" ", top) if file.language in _SCRIPTED else top
+    word = _COMMAND_WORD if file.language == "bash" else _WORD
+    return References(
+        offers=offered,
+        declares=declared,
+        outside=_joined(set(word.findall(top)), aliases),
+        by_row=tuple(_joined(_used(head, body, word), aliases) for head, body in parts),
+    )
+
+
+def _offsets(file: Parsed) -> Callable[[Position], int]:
+    lines = file.source.split(b"\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    wide = table_for(file.language).utf16_columns and not file.source.isascii()
+
+    def offset(position: Position) -> int:
+        line, column = position
+        if wide:
+            units = lines[line - 1].decode().encode("utf-16-le")[: 2 * column]
+            column = len(units.decode("utf-16-le", "replace").encode())
+        return starts[line - 1] + column
+
+    return offset
+
+
+def _cut(code: bytearray, row: Function, offset: Callable[[Position], int]) -> tuple[bytes, bytes]:
+    """Takes a row's head and body out of the code. Inner rows must be taken first."""
+    start, middle, end = map(offset, (row.start, row.body_start, row.end))
+    head, body = bytes(code[start:middle]), bytes(code[middle:end])
+    if row.symbol != "<top-level>":
+        code[start:end] = b" " * (end - start)
+    return head, body
+
+
+def _used(head: bytes, body: bytes, word: re.Pattern[bytes]) -> set[bytes]:
+    """A parameter or a local variable refers to nothing elsewhere. Of the head, types and decorators do."""
+    heading = set(word.findall(head))
+    types = {name for name in heading if name[:1].isupper()}.union(re.findall(rb"@(?:\w+\.)*(\w+)", head))
+    local = heading.union(_ASSIGNED.findall(body))
+    words = set(word.findall(body))
+    return types | (words - local) | (set(_called(body)) & words if words & local else set())
+
+
+def _called(body: bytes) -> Iterator[bytes]:
+    return (member or function for member, function in _CALLED.findall(body))
+
+
+def _joined(words: set[bytes], aliases: dict[bytes, bytes]) -> str:
+    originals = {aliases[word] for word in words & aliases.keys()}
+    return b" ".join(sorted(words | originals)).decode(errors="replace")
+
+
+EXTRACTOR = Extractor(
+    {name: (*COMMENT_KINDS, *_STRINGS, *_IMPORTS, *_WHOLE_STRINGS.get(name, ())) for name in EXTENSIONS}, _references
+)
