@@ -13,12 +13,12 @@ from scorecard import __version__
 from scorecard.agent.mcp.wire import Job, Reply
 from scorecard.agent.mcp.workers import Workers
 
-_INSTRUCTIONS = """\
-Scorecard gives one verdict on this project: does it build, do its tests pass, is its complex code really tested, does \
-it leak a secret. Call analyze_diff before you call a change done, and explain on a finding to see what would pass. A \
-verdict of "error" means that a check could not run, and is never a pass. Fix findings: do not suppress them, weaken \
-tests or loosen analyzer.toml. Paths are relative to the project's folder. When an answer has "more", it names the call \
-that gives the rest."""
+_INSTRUCTIONS = (
+    "Scorecard gives one verdict on this project: does it build, do its tests pass, is its complex code really tested, "
+    "does it leak a secret. Call analyze_diff before you call a change done, and explain on a finding to see what "
+    "would pass. A verdict of `error` means that a check could not run, and is never a pass. Fix findings: do not "
+    "suppress them, weaken tests or loosen analyzer.toml. When an answer has `more`, that says how to get the rest."
+)
 
 Context = ServerRequestContext[Any]
 
@@ -42,9 +42,7 @@ class _Handlers:
     async def list_templates(self, _context: Context, _: object) -> types.ListResourceTemplatesResult:
         return types.ListResourceTemplatesResult(resource_templates=[])
 
-    async def read_resource(
-        self, context: Context, params: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
+    async def read(self, context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
         return types.ReadResourceResult.model_validate(await self._result(context, Job("read_resource", params.uri)))
 
     async def _result(self, context: Context, job: Job) -> dict[str, Any]:
