@@ -71,6 +71,7 @@ class Commands(Section, frozen=True):
 
 class Mutation(Section, frozen=True):
     mode: Literal["off", "diff", "full"] = "off"
+    tool: Literal["auto", "builtin"] = "auto"
     max_mutants: Annotated[int, Meta(ge=1)] = 50
     budget_seconds: Positive = 180
     workers: Annotated[int, Meta(ge=0)] = 0

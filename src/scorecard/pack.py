@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 import pluggy
@@ -17,6 +17,9 @@ from scorecard.errors import ScorecardError
 from scorecard.facts import FileFacts, Import
 from scorecard.formats.records import Diagnostic, FileCoverage, TestResult
 from scorecard.text import decode
+
+if TYPE_CHECKING:
+    from scorecard.formats.mutants.reported import Reported
 
 hookimpl = pluggy.HookimplMarker("scorecard")
 """Marks a plugin's `scorecard_packs() -> Iterable[Pack]`."""
@@ -236,6 +239,36 @@ Plan = Sequence[Step] | Missing | Nothing
 """Steps are alternatives, best first: the first whose tools all work is run."""
 
 
+Answer = TypeVar("Answer", covariant=True)
+
+Lines = Mapping[str, Sequence[range]]
+"""The lines to mutate, by file. The ranges are in order and do not overlap."""
+
+
+@dataclass(frozen=True)
+class Job(Generic[Answer]):
+    command: Command
+    """Its `found` are the exit codes, besides 0, after which there is an answer. Its own `read` is not used."""
+    read: Callable[[Output], Answer]
+    """May raise `ReportError` or `FileNotFoundError`. It is also called if the time runs out."""
+
+
+@dataclass(frozen=True)
+class Mutator:
+    """An outside mutation tool. Both functions get a scratch copy, which they may change, and the same `out`."""
+
+    name: str
+    version: str
+    count: Callable[[Project, Lines], Sequence[Job[int]]]
+    """How many mutants `run` would try. It comes first."""
+    run: Callable[[Project, Lines], Sequence[Job[Sequence["Reported"]]]]
+    """Mutants on other lines are dropped afterwards."""
+    whole_files: bool = False
+    """It cannot be limited to lines, so each file goes to one shard."""
+    may_miss_the_copy: bool = False
+    """Nothing in the tool checks that the tests load the code that it changed."""
+
+
 @dataclass(frozen=True)
 class Members:
     """What a project's manifest says of the projects below it."""
@@ -318,6 +351,8 @@ class Pack:
     JSON `[file, line]` that has been mutated on disk. It answers `killed`, `survived`, `timeout` or `unviable`, or
     `unknown` to have the tests run as usual. To be started again, it adds ` restart`.
     Asked about a file that is not mutated, it answers `survived` if the tests that last killed a mutant pass."""
+    mutator: Callable[[Project], Mutator | Missing | None] = lambda _: None
+    """Its mutation tool if the project has it, or else how to get it. It must write nothing: this is no copy."""
     dependencies_on_host: Callable[[Project], bool] = lambda _: False
     """Whether the tests need packages that are installed on, or built for, this machine.
     They then stay on it, even when only the tools container could measure their coverage."""

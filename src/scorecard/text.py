@@ -57,6 +57,11 @@ def line_ranges(lines: Sequence[int], most: int = 8) -> str:
     return shown if len(runs) <= most else f"{shown} and {sum(line >= runs[most][0] for line in lines)} more"
 
 
+def version_in(text: str) -> str:
+    found = re.search(r"\d+(?:\.\d+)+", text)
+    return found[0] if found else ""
+
+
 def without_colour(text: str) -> str:
     return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
 

@@ -1,6 +1,6 @@
 """C#: `dotnet build`, `dotnet test` with coverlet, and `dotnet format`."""
 
-from scorecard.pack import Members, Pack
+from scorecard.pack import Members, Pack, deferred
 from scorecard_packs.csharp.checks import plan_compile, plan_lint
 from scorecard_packs.csharp.suite import plan_tests
 
@@ -12,4 +12,5 @@ PACK = Pack(
     compile=plan_compile,
     tests=plan_tests,
     lint=plan_lint,
+    mutator=deferred("scorecard_packs.csharp.mutator:find"),
 )

@@ -93,4 +93,5 @@ PACK = Pack(
     installs=lint.installs,
     imports=deferred("scorecard_packs.go.imports:GoImports"),
     locate=deferred("scorecard_packs.go.imports:locator"),
+    mutator=deferred("scorecard_packs.go.mutator:find"),
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from scorecard.pack import Folder, Members, Pack, Project
+from scorecard.pack import Folder, Members, Pack, Project, deferred
 from scorecard_packs.java import gradle, javac, maven
 
 _MAVEN = Pack("maven", (), compile=maven.plan_compile, tests=maven.plan_tests, lint=maven.plan_lint)
@@ -32,4 +32,5 @@ PACK = Pack(
     compile=lambda project: _build(project).compile(project),
     tests=lambda project: _build(project).tests(project),
     lint=lambda project: _build(project).lint(project),
+    mutator=deferred("scorecard_packs.java.mutator:find"),
 )

@@ -18,4 +18,5 @@ PACK = Pack(
     installs=linter_installs,
     imports=deferred("scorecard_packs.node.imports:NodeImports"),
     locate=deferred("scorecard_packs.node.locate:NodeLocator"),
+    mutator=deferred("scorecard_packs.node.mutator:find"),
 )

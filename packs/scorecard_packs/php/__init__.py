@@ -12,4 +12,5 @@ PACK = Pack(
     lint=lint.plan,
     dependencies_on_host=composer.is_installed,
     imports=deferred("scorecard_packs.php.imports:PhpImports"),
+    mutator=deferred("scorecard_packs.php.mutator:find"),
 )

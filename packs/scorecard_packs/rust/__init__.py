@@ -67,4 +67,5 @@ PACK = Pack(
     installs=_installs,
     imports=deferred("scorecard_packs.rust.imports:RustImports"),
     locate=deferred("scorecard_packs.rust.locate:RustLocator"),
+    mutator=deferred("scorecard_packs.rust.mutator:find"),
 )

@@ -1,7 +1,6 @@
 """What an analysis would find to run with, and what it lacks. No build or test is started."""
 
 import platform
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scorecard import __version__
+from scorecard.analysis.mutation_tool import find_mutator
 from scorecard.analysis.request import DEFAULT_BUDGET_SECONDS
 from scorecard.analysis.tools import COMMAND_KEYS, Tools, open_tools
 from scorecard.analysis.tree import unit_subject
@@ -22,7 +22,7 @@ from scorecard.pack import Missing, Nothing, Pack, Plan, Step
 from scorecard.run.docker_api import ContainerError, connect, inspect_image, requests_to
 from scorecard.run.runner import Runner
 from scorecard.run.stop import Stop
-from scorecard.text import printable
+from scorecard.text import printable, version_in
 from scorecard.workspace.files import open_workspace
 from scorecard.workspace.layout import Role
 from scorecard.workspace.scope import Scope
@@ -31,7 +31,6 @@ State = Literal["ok", "idle", "absent", "required", "error"]
 """`idle` has nothing to do. An analysis goes on without what is `absent`, but not without what is `required`."""
 
 _MARKS = {"ok": "[ok]", "idle": "[--]", "absent": "[??]", "required": "[xx]", "error": "[xx]"}
-_VERSION = re.compile(r"\d+(?:\.\d+)+")
 
 
 class Item(Struct, frozen=True):
@@ -78,6 +77,15 @@ def _project_items(unit: Unit, subject: Subject, tools: Tools) -> Iterator[Item]
     for pack in subject.packs:
         yield Item("pack", "ok", f"{pack.name}, in {unit.path}" if unit.prefix else pack.name)
         yield from stage_items(subject, tools, pack)
+        yield from _mutation_tool(subject, tools, pack)
+
+
+def _mutation_tool(subject: Subject, tools: Tools, pack: Pack) -> Iterator[Item]:
+    found = find_mutator(subject, tools, pack)
+    if isinstance(found, Missing):
+        yield Item("mutation", "idle", f"{found.reason}; optional, since the built-in mutator stands in", found.fix)
+    elif found:
+        yield Item("mutation", "ok", f"{found.name} {found.version}".strip())
 
 
 def projects_in(folder: Path, config: Config) -> list[Unit]:
@@ -121,8 +129,7 @@ def _versions(step: Step, runner: Runner) -> str:
 
 
 def _version(answer: str | None) -> str:
-    found = _VERSION.search("\n".join((answer or "").split("\n")[:3]))
-    return found[0] if found else ""
+    return version_in("\n".join((answer or "").split("\n")[:3]))
 
 
 def _git(host: Runner) -> Item:

@@ -1,15 +1,18 @@
 """Has mutants tried, and records what came of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from scorecard.analysis.assemble import Results
 from scorecard.analysis.mutation_run import run_builtin
+from scorecard.analysis.mutation_tool import ToolRun, find_mutator
+from scorecard.analysis.tools import open_tools
 from scorecard.engines.crap import Scored
-from scorecard.engines.mutation.choose import Planned, plan_mutants, rows_to_mutate
+from scorecard.engines.mutation.choose import plan_mutants, rows_to_mutate
 from scorecard.engines.mutation.tally import RowFinder, Trial, tally
 from scorecard.engines.subject import Subject
 from scorecard.model import Check
-from scorecard.pack import Pack
+from scorecard.pack import Mutator, Pack
 from scorecard.progress import Progress
 from scorecard.rules import unavailable
 from scorecard.run.stop import Stop
@@ -22,7 +25,36 @@ def try_mutants(subject: Subject, results: Results, stop: Stop, progress: Progre
         return Trial(checks=[Check("mutation", "skipped", f"no {changed}function to mutate")])
     if obstacle := _obstacle([check for check in results.checks if check.engine == "tests"]):
         return Trial(checks=[obstacle])
-    return _builtin(subject, results, rows, stop, progress)
+    with stop.child(subject.config.mutation.budget_seconds) as budget:
+        return _with_each_mutator(subject, results, rows, budget, progress)
+
+
+def _with_each_mutator(
+    subject: Subject, results: Results, rows: Sequence[Scored], stop: Stop, progress: Progress
+) -> Trial:
+    """The built-in mutator gets the rows that no pack's own tool takes."""
+    with open_tools(subject, stop) as tools:
+        mutators = {pack.name: find_mutator(subject, tools, pack) for pack in subject.packs}
+    parts: list[Trial] = []
+    for pack in subject.packs:
+        own = [scored for scored in rows if _tester(scored.row.file, subject, results) is pack]
+        if own and isinstance(mutator := mutators[pack.name], Mutator):
+            trial, share = ToolRun(subject, pack, mutator, results.parsed, stop).attempt(own, progress)
+            parts.append(trial)
+            if share:
+                parts.append(_builtin(replace(subject, shard=(1, 1)), results, share, stop, progress))
+            if share is not None:
+                rows = [scored for scored in rows if _tester(scored.row.file, subject, results) is not pack]
+    return _joined([*parts, _builtin(subject, results, rows, stop, progress)])
+
+
+def _joined(parts: Sequence[Trial]) -> Trial:
+    trial = Trial()
+    for part in parts:
+        trial.mutants += part.mutants
+        trial.checks += part.checks
+        trial.runs += part.runs
+    return trial
 
 
 def in_chosen_rows(supplied: Trial, subject: Subject, results: Results) -> Trial:
@@ -60,19 +92,16 @@ def _builtin(subject: Subject, results: Results, rows: Sequence[Scored], stop: S
     planned = plan_mutants(subject, rows, measured)
     chosen = planned[: settings.max_mutants][index - 1 :: count]
     trial = Trial([one.ended("left") for one in planned[index - 1 :: count][len(chosen) :]])
-    with stop.child(settings.budget_seconds) as budget:
-        for pack in subject.packs:
-            if own := [one for one in chosen if _tester(one, subject, results) is pack]:
-                part = run_builtin(subject, pack, own, budget, progress)
-                trial.mutants += part.mutants
-                trial.checks += part.checks
+    for pack in subject.packs:
+        if own := [one for one in chosen if _tester(one.file, subject, results) is pack]:
+            trial = _joined([trial, run_builtin(subject, pack, own, stop, progress)])
     was_tried = any(mutant.status != "left" for mutant in trial.mutants)
     return trial if was_tried or not trial.checks else Trial(checks=trial.checks)
 
 
-def _tester(planned: Planned, subject: Subject, results: Results) -> Pack:
+def _tester(file: str, subject: Subject, results: Results) -> Pack:
     """A shell line runs as the first pack's tests."""
     if subject.config.commands.test is not None:
         return subject.packs[0]
-    language = results.parsed[planned.file].language
+    language = results.parsed[file].language
     return next((pack for pack in subject.packs if language in pack.languages), subject.packs[0])

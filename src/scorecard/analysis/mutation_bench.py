@@ -90,7 +90,7 @@ class Bench:
         self._served_kill: Planned | None = None
         self._plain_kill = False
         self._controlled = time.monotonic()
-        _isolate(tools, pack, (subject.workspace.original or subject.workspace).root)
+        isolate(tools, pack, (subject.workspace.original or subject.workspace).root)
         self._litter = Litter(tools.host.root, subject.workspace.files, Path(tools.host.env["TMPDIR"]))
 
     def prepare(self) -> None:
@@ -201,7 +201,7 @@ class Bench:
         return StepRun(engine, runner, stop).run(step) if isinstance(step, Step) else Outcome(step)
 
 
-def _isolate(tools: Tools, pack: Pack, original: Path) -> None:
+def isolate(tools: Tools, pack: Pack, original: Path) -> None:
     """Search paths that name the project now name the copy, and no two workers share temporary files."""
     host = tools.host
     in_project = re.compile(rf"(?<![^:]){re.escape(str(original))}(?![^:/])")

@@ -116,23 +116,25 @@ class StepRun:
             answers.append(instead)
         return _overall(answers)
 
-    def _run_one(self, command: Command, files: Sequence[str], outcome: Outcome) -> Missing | Nothing | None:
+    def execute(self, command: Command, files: Sequence[str] = ()) -> tuple[Output, Run]:
+        """The run has no exit code if it was stopped."""
         started = time.monotonic()
         output = self._runner.run([*command.argv, *files], self._runner.root / command.cwd, command.env, self._stop)
-        stopped = self._stop.reason
-        shown = self._runner.without_scratch(self._shown(command, files))
-        outcome.runs.append(
-            Run(
-                engine=self._engine,
-                command=shown,
-                runner=self._runner.name,
-                exit_code=None if stopped else output.exit_code,
-                duration_ms=round((time.monotonic() - started) * 1000),
-            )
+        return output, Run(
+            engine=self._engine,
+            command=self._runner.without_scratch(self._shown(command, files)),
+            runner=self._runner.name,
+            exit_code=None if self._stop.reason else output.exit_code,
+            duration_ms=round((time.monotonic() - started) * 1000),
         )
-        if stopped:
-            return Blocked() if stopped == "blocked" else Broken(OUT_OF_TIME.reason, OUT_OF_TIME.fix, tail(output))
-        return _interpret(command, command.by_hand or shown, output, outcome)
+
+    def _run_one(self, command: Command, files: Sequence[str], outcome: Outcome) -> Missing | Nothing | None:
+        output, run = self.execute(command, files)
+        outcome.runs.append(run)
+        if run.exit_code is None:
+            blocked = self._stop.reason == "blocked"
+            return Blocked() if blocked else Broken(OUT_OF_TIME.reason, OUT_OF_TIME.fix, tail(output))
+        return _interpret(command, command.by_hand or run.command, output, outcome)
 
     def _shown(self, command: Command, files: Sequence[str]) -> str:
         argv = command.argv

@@ -123,6 +123,7 @@ DIRECTIONS: dict[str, Direction] = {
     **dict.fromkeys(("commands.compile", "commands.test", "commands.lint"), _other_command),
     "commands.coverage": lambda old, new, _: old is not None and new is not None,
     "mutation.mode": _later_in("full", "diff", "off"),
+    "mutation.tool": _later_in("auto", "builtin"),
     "mutation.max_mutants": _lower,
     "mutation.budget_seconds": _lower,
     "mutation.workers": _neutral,
