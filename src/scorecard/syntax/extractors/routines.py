@@ -11,7 +11,7 @@ from tree_sitter import Node
 from scorecard.facts import Comment, Function, Position, Routine
 from scorecard.syntax.extractors import Extractor, Match, Parsed
 from scorecard.syntax.extractors.comments import COMMENT_KINDS
-from scorecard.syntax.extractors.routines_frameworks import CHECK, FRAMEWORKS, MAY_FAIL, VACUOUS
+from scorecard.syntax.extractors.routines_frameworks import CHECK, FRAMEWORKS, MAY_FAIL, SKIP, VACUOUS
 from scorecard.syntax.rows import ANONYMOUS
 
 _ROOTS = ("module", "program", "source_file", "compilation_unit", "translation_unit")
@@ -26,6 +26,7 @@ _TITLE = re.compile(r'"\s*"')
 _DOC_TAG = re.compile(r"\*\s*@test\b")
 _OWN_CALL = re.compile(r"(?:(?<![\w.>:])|\b(?:self|this)(?:\.|->))(\w+)\(")
 _MOST_CHECK_LENGTH = 2000
+_MOST_VACUOUS_LENGTH = 200
 
 
 @dataclass
@@ -67,13 +68,19 @@ class _Reader:
         for span in self._spans:
             if outer := self._span_at(span.start - 1):
                 outer.may_fail |= span.is_test and outer.end >= span.end
-        for match in re.finditer(self._frameworks.skip, self._code):
+        self._find_marks()
+        return tuple(map(self._routine, self._spans))
+
+    def _find_marks(self) -> None:
+        for match in re.finditer(f"{SKIP}|{self._frameworks.skip}", self._code):
             for span in self._governed_by(match.end() - 1):
                 span.skips.append(self._whole_line(match.end() - 1))
+        for match in re.finditer(self._frameworks.skip_comment, self._source):
+            for span in self._tests_in(0, len(self._source)):
+                span.skips.append(Comment(self._line(match.start()), match[0]))
         for match in re.finditer(self._frameworks.focus, self._code):
             for span in self._governed_by(match.end() - 1):
                 span.focus.append(self._whole_line(match.end() - 1))
-        return tuple(map(self._routine, self._spans))
 
     def _follow_calls_to_tests(self) -> None:
         """A test may leave its checks to another, such as a parameterised one."""
@@ -123,13 +130,13 @@ class _Reader:
         return _readable(" ".join(strings) or ".".join(arguments)) or ANONYMOUS
 
     def _find_checks(self) -> None:
-        done = 0
+        done, vacuous = 0, f"{VACUOUS}|{self._frameworks.vacuous}"
         for at, span in self._found(f"{CHECK}|{self._frameworks.check}"):
             if at >= done:
                 done = self._end_of_statement(at)
                 start = max(self._code.rfind(stop, 0, at) for stop in "\n;{") + 1
                 statement = _readable(self._text[start:done])
-                if not re.match(VACUOUS, statement[:200]):
+                if len(statement) > _MOST_VACUOUS_LENGTH or not re.match(vacuous, statement):
                     span.checks.append(Comment(self._line(at), statement))
 
     def _end_of_statement(self, start: int) -> int:

@@ -22,7 +22,11 @@ class Frameworks(Struct, frozen=True, kw_only=True):
     """Besides `CHECK`."""
     may_fail: str = _NEVER
     """Besides `MAY_FAIL`."""
+    vacuous: str = _NEVER
+    """Besides `VACUOUS`."""
     skip: str = _NEVER
+    """Besides `SKIP`."""
+    skip_comment: str = _NEVER
     focus: str = _NEVER
     """Skips every other test."""
 
@@ -38,15 +42,26 @@ MAY_FAIL = r"\b(?:throw|raise|panic|abort|[aA]pprovals|[sS]napshot|[gG]olden\w*)
 VACUOUS = (
     r"(?i)(?:\w+\.|\$this->)?(?:\w*assert(?:_?true|_?eq\w*|That)?!?|expect(?:_true)?|check|require|ok|(?:is)?true|equal)"
     r"[\s(]+(?:true|1)(?:\s*(?:,|==+)\s*(?:true|1|\".*\"))?\)?(?:\.\w+\((?:true|1)?\))?$"
+    r"|(?:\w+\.|\$this->)*(?:(?:assert|expect)_?(?:eq|equals?|same|that)?!?|(?:are|strict)?equal)[ (]+"
+    r"(?P<constant>\d+|\"[^\"]*\"|'[^']*')(?: ?(?:,|==+) ?|\)\.(?!not)\w+(?:\.\w+)?\()(?P=constant)\)?$"
+    r"|[\w.]+[ (].*(?: or| \|\|) true\)?$"
 )
-"""A check of nothing but constants that hold, such as `assert True`."""
+"""A check that cannot fail, such as `assert True`."""
+SKIP = (
+    r"(?m:^)(?P<indent>[ \t]+)return;?(?=(?:[ \t\r]*\n)+(?P=indent)(?![\s}#]|(?:end|function|case|default|else)\b))"
+    r"|\bif[ (]+(?:[tT]rue[):{\s]+return\b|[fF]alse\)? ?[:{])"
+)
+"""Code that keeps the rest of a test from running, in any language."""
 
 _STRING = r'"\s*"'
 _PARENS = r"\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)"
 _JUNIT_SKIP = r"@(?:\w+\.)*(?:Disabled\w*|Enabled(?:On|If|For|In)\w*|Ignore)\b|\benabled\s*=\s*false|\bassume\w*\s*\("
 _JUNIT_TEST = r"@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|Theory|Property)\b"
 
+_WITHOUT_MATCHER = r"(?:await )?(?:expect|assertThat)\((?:[^(),]|" + _PARENS + r")*\)$"
+
 _JAVASCRIPT = Frameworks(
+    vacuous=_WITHOUT_MATCHER,
     block=r"(?<![\w.$])(?:[xf]?it|x?test|(?:it|test)\w*(?:Skip|If|Unless|Only)\w*|specify|t\.test|Deno\.test|QUnit\.test)"
     r"(?:\.(?:only|skip|todo|concurrent|serial|sequential|failing|fails|fixme)"
     rf"|\.(?:each|for|skipIf|runIf)(?:<[^()]*>)?(?:{_PARENS}|{_STRING}))*"
@@ -76,7 +91,8 @@ FRAMEWORKS = {
         check=r"\bassert\b|\b(?:raises|warns|deprecated_call|RaisesGroup)\s*\(|\b(?:pytest|self)\.fail\w*\(|\.fnmatch_lines\(",
         may_fail=r"\bcheck\s*=\s*True|\bcheck_(?:call|output)\(|\braise_for_status\(|\bbenchmark\b|_regression\.|\bsuper\(\)\.test",
         skip=r"@(?:\w+\.)*(?:skip\w*|xfail|expectedFailure)\b|\b(?:pytestmark|marks)\s*=[^=]*?\.(?:skip|xfail)"
-        r"|\bpytest\.(?:skip|xfail)\(|\.skipTest\(|\braise (?:\w+\.)?SkipTest|\b__test__\s*=\s*False",
+        r"|\bpytest\.(?:skip|xfail|importorskip)\(|\.skipTest\(|\braise (?:\w+\.)?SkipTest|\b__test__\s*=\s*False"
+        r"|\bexcept AssertionError(?=:\s*pass\b)",
     ),
     "javascript": _JAVASCRIPT,
     "typescript": _JAVASCRIPT,
@@ -85,7 +101,7 @@ FRAMEWORKS = {
         heading=r"#\[(?:\w+::)*(?:test|rstest|test_case|quickcheck|wasm_bindgen_test)\b",
         check=r"#\[should_panic|\bexpect(?:_file)?!|\.(?:unwrap|expect)_err\(",
         may_fail=r"\.unwrap\(\)|\?\s*[;.)]|->\s*\w|\bunreachable!|\.(?:compile_fail|pass)\(|\b(?!e?print|dbg|vec|format)\w+!\s*[({]",
-        skip=r"#\[(?:ignore|cfg_attr\(.*\bignore)\b",
+        skip=r"#\[(?:ignore|cfg_attr\(.*\bignore)\b|#!?\[cfg\((?:any\(\)|false|FALSE)\)",
     ),
     "go": Frameworks(
         files=r"_test\.go$",
@@ -95,10 +111,12 @@ FRAMEWORKS = {
         r"|\b(?:s|suite|is|c)\.(?:Require|(?:Not|No)?(?:Equal|Nil|Err|Empty|Contains)|True|False|Len|Check)\w*\(",
         may_fail=r"[(,]\s*(?:t|\w+\.T\(\))\s*[,)]|\bRun\([^,]*,\s*(?!func\b)\w|\blog\.(?:Fatal|Panic)|[{:]\s*t\s*[,}]",
         skip=r"\b(?:t|tt|T\(\))\.Skip(?:f|Now)?\(",
+        skip_comment=r"(?m)^//go:build ignore\b",
     ),
     "java": Frameworks(
         heading=rf"{_JUNIT_TEST}|\bpublic void test\w*\(\)",
         check=r"\bexpected(?:Exceptions)?\s*=[^;]*?\.class|\bassert\s|\.andExpect\w*\(|\bthen\w*\(.*\)\s*\.(?:is|has|contains)",
+        vacuous=_WITHOUT_MATCHER,
         may_fail=r"\.then\(\)|\.check\(|\btimeout\s*=",
         skip=_JUNIT_SKIP,
     ),
@@ -106,6 +124,7 @@ FRAMEWORKS = {
         heading=_JUNIT_TEST,
         block=rf"(?m:^)[ \t]*(?:x?(?:test|it|should)\s*{_PARENS}(?:\.config{_PARENS})?|{_STRING})\s*(?P<open>\{{)",
         check=r"\bexpected\s*=[^\n]*?::class|\b(?:should|must)[A-Z]\w*|\bshould\b|\bcoVerify\w*",
+        vacuous=_WITHOUT_MATCHER,
         may_fail=r"\b(?:check|require|error)\w*\(|!!",
         skip=rf"{_JUNIT_SKIP}|\bx(?:test|it|should|describe|context)\s*\(",
     ),
@@ -150,6 +169,7 @@ FRAMEWORKS = {
         r"(?:[ (][^\n]*?)??(?P<open>\bdo\b|(?<=[t)y]) *\{)",
         check=r"\b(?:assert|refute)(?:_\w+)?\b|\b(?:is_expected|flunk)\b|\.(?:must|wont)_\w+|\.must\b|\{\s*should\b"
         r"|\.(?:expects?|verify)\b",
+        vacuous=_WITHOUT_MATCHER,
         skip=r"(?m:^)[ \t]*(?:skip|pending|omit|x(?:it|specify|example|scenario|describe|context))\b(?!\s*[=.:])"
         r"|\b(?:it|describe|context)\b[^\n]*,\s*(?:(?:skip|pending):|:(?:skip|pending)\b)",
         focus=r"(?m:^)[ \t]*f(?:it|describe|context) +[\"A-Z]"
