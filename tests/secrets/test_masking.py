@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scorecard import rules
 from scorecard.engines.secrets import Masker, find
 from scorecard.model import CrapTable, Gate, Row
+from scorecard.text import valid_unicode
 from support import token
 
 KEY_LINES = [token("", 64, seed) for seed in range(10, 16)]
@@ -97,4 +98,4 @@ def test_deep_leaves_the_vocabulary_alone():
 def test_deep_agrees_with_text(strings):
     masker = Masker([token("", 20)], {})
     strings = [*strings, *(f"{string} {token('', 20)}{string}" for string in strings), "\udc80", KEY]
-    assert masker.deep(strings) == [masker.text(string) for string in strings]
+    assert masker.deep(strings) == [valid_unicode(masker.text(string)) for string in strings]
