@@ -113,7 +113,8 @@ def test_a_survivor_is_shown_before_and_after_and_raises_the_score(visit, projec
     assert (names(page), page.inner_text("#rows .score")) == (["half"], "56.0")
     page.click("#findings >> text=cart.py:4")
     assert page.inner_text(".survived.current .gutter") == "4"
-    assert page.locator(".survived + .mutant .change > *").all_inner_texts() == list(change.values())
+    assert page.locator(".survived + .change > *").all_inner_texts() == list(change.values())
+    assert page.locator("#findings mark").all_inner_texts() == ["==", "!="]
 
 
 def test_changes_since_the_last_run_lead_to_their_functions(visit, project, card):
@@ -143,7 +144,7 @@ def test_missing_coverage_leads_and_folds_what_follows_from_it(visit, project):
     page = visit(saved(project, with_rows(card, [replace(row, reach=reach) for row, reach in reaches])))
     assert "That alone causes 2 CRAP findings" in page.inner_text("#no-coverage")
     assert "crap.over_threshold" not in page.inner_text("#findings")
-    assert page.locator("#rows .untested").all_inner_texts() == ["unreached", "called", "reached"]
+    assert page.locator("#rows .coverage").all_inner_texts() == ["unreached", "called", "reached"]
     page.select_option("#filter", "unreached")
     assert names(page) == ["untested"]
 

@@ -1,7 +1,9 @@
 """The findings that the page lists."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from os.path import commonprefix
 
 from msgspec import Struct
 
@@ -12,6 +14,7 @@ from scorecard.text import counted
 
 _MOST_PER_RULE = 200
 _MOST_IN_ALL = 1500
+_TOKEN = re.compile(r"\w+|[-+*/%<>=!&|]+|.", re.DOTALL)
 
 
 class Group(Struct, frozen=True):
@@ -28,6 +31,25 @@ class Listed(Struct, frozen=True):
     groups: Sequence[Group]
     by_gate: dict[str | None, int]
     """The number of each gate's first group, from 1."""
+
+
+class Change(Struct, frozen=True):
+    """A mutant's text, cut around the part that differs."""
+
+    head: str
+    old: str
+    new: str
+    tail: str
+
+
+def change_in(finding: Finding) -> Change | None:
+    if finding.rule != "mutation.survivor":
+        return None
+    before, after = (_TOKEN.findall(finding.evidence[side].strip()) for side in ("before", "after"))
+    start = len(commonprefix([before, after]))
+    shared = len(commonprefix([before[start:][::-1], after[start:][::-1]]))
+    end = len(before) - shared
+    return Change(*map("".join, (before[:start], before[start:end], after[start : len(after) - shared], before[end:])))
 
 
 def listed(card: Scorecard) -> Listed:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from scorecard import formula
 from scorecard.model import Finding, Row, Scorecard
+from scorecard.report.html.findings import Change, change_in
 from scorecard.report.html.movement import Movement
 from scorecard.report.html.sources import Sources, sources
 
@@ -22,8 +23,7 @@ class Note(Struct, frozen=True, omit_defaults=True):
     line: int = 0
     """0 when it is about the whole function."""
     known: bool = False
-    before: str | None = None
-    after: str | None = None
+    change: Change | None = None
 
 
 class FunctionData(Struct, frozen=True):
@@ -95,6 +95,5 @@ def _packed(row: Row, file: int) -> tuple[object, ...]:
 
 def _note(finding: Finding) -> Note:
     line = finding.span.start_line if finding.span and finding.engine != "crap" else 0
-    mutant = finding.evidence if finding.rule == "mutation.survivor" else {}
     told = finding.rule, finding.severity, finding.message, finding.suggested_action
-    return Note(*told, line, finding.known, mutant.get("before"), mutant.get("after"))
+    return Note(*told, line, finding.known, change_in(finding))

@@ -19,7 +19,7 @@ from scorecard import __version__
 from scorecard.model import Hotspot, Scorecard
 from scorecard.report import view as words
 from scorecard.report.changes import changes
-from scorecard.report.html.findings import listed
+from scorecard.report.html.findings import change_in, listed
 from scorecard.report.html.functions import Locator, function_data
 from scorecard.report.html.movement import movement
 from scorecard.report.html.trend import trend
@@ -143,6 +143,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(words=words, counted=counted, rule_for=rule_for, version=__version__)
+    environment.globals.update(words=words, counted=counted, rule_for=rule_for, change_in=change_in, version=__version__)
     environment.filters.update(percent=percent, number="{:,}".format)
     return environment

@@ -12,7 +12,7 @@ const REACH_WORDS = {
 function unpacked([symbol, fileIndex, start, end, cc, coverage, basis, crap, score, band, uncovered, reach], index) {
   const file = DATA.files[fileIndex];
   const notes = DATA.notes[index] ?? [];
-  const survivors = notes.filter((note) => note.rule === "mutation.survivor").length;
+  const survivors = notes.filter((note) => note.change).length;
   const place = file ? `${file}:${start}` : "";
   const words = `${symbol} ${place}`.toLowerCase();
   const figures = { cc, coverage, basis, crap, score, band, uncovered, reach, survivors, before: DATA.before[index] };

@@ -10,7 +10,7 @@ function openFunction(list, at = 0) {
   byId("detail-name").replaceChildren(visible(fn.symbol), ...tagsOf(fn));
   byId("detail-place").textContent = visible(fn.place);
   const whole = fn.notes.filter((note) => !note.line).map(noteView);
-  byId("detail-body").replaceChildren(functionFigures(fn), ...whole, sourceView(fn));
+  byId("detail-body").replaceChildren(functionFigures(fn), ...whole, ...survivorsView(fn), sourceView(fn));
   showPosition();
   byId("detail-mark").hidden = !marks().length;
   if (!panel.open) panel.showModal();

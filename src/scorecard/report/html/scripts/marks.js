@@ -11,6 +11,7 @@ function asMark(node, functions, at, others) {
   const lines = [fn.symbol, fn.place, figuresText(fn), REACH_WORDS[fn.reach], more].filter(Boolean);
   markOf.set(node, { lines, index: fn.index, open: () => openFunction(functions, at) });
   node.classList.add("mark", fn.band);
+  node.classList.toggle("unmeasured", fn.coverage === null);
   node.classList.toggle("mutated", fn.survivors > 0);
   return filled(node, { role: "button", tabindex: -1, "aria-label": visible(lines.join(", ")) }, []);
 }

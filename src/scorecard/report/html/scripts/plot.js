@@ -47,7 +47,7 @@ function thresholdCurve({ left, right, top, x, y }) {
     { "aria-hidden": true },
     svg("path", { class: "danger", d: `${curve} V${top} H${left} Z` }),
     svg("path", { class: "curve", d: curve }),
-    svg("text", { class: "curve-label", x: x(0) + 10, y: top + 18 }, `CRAP over ${DATA.threshold}`),
+    svg("text", { class: "curve-label", x: x(0.3), y: top + 18 }, `CRAP over ${DATA.threshold}`),
   );
 }
 
@@ -56,7 +56,7 @@ function plotPoints(functions, { x, y }) {
   const points = [...grouped(functions, spotOf).values()].map((together) => {
     const [fn] = together;
     const r = Math.min(11, (fn.band === "low" ? 3.5 : 5) + 0.8 * Math.log2(together.length));
-    const point = svg("circle", { cx: x(scoredAt(fn)), cy: y(fn.cc), r, class: fn.coverage === null ? "unmeasured" : "" });
+    const point = svg("circle", { cx: x(scoredAt(fn)), cy: y(fn.cc), r });
     return asMark(point, together, 0, together.length - 1);
   });
   return svg("g", {}, points.reverse()); // the riskiest on top
@@ -69,7 +69,7 @@ function plotNames(functions, { x, y, left, right, top }) {
   const dot = (share, cc) => ({ from: x(share) - 5, to: x(share) + 5, y: y(cc) });
   const over = functions.slice(0, 400).filter(FILTERS.over);
   const taken = [
-    { from: left, to: left + 120, y: top + 14 },
+    { from: x(0.3), to: x(0.3) + 100, y: top + 14 },
     ...PERCENTS.map((share) => dot(share, limitAt(share))),
     ...over.map((fn) => dot(scoredAt(fn), fn.cc)),
   ];

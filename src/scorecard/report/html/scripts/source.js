@@ -20,7 +20,7 @@ function dedented(lines) {
 }
 
 function sourceLine(line, code, uncovered, notes) {
-  const mutated = notes.some((note) => note.rule === "mutation.survivor");
+  const mutated = notes.some((note) => note.change);
   const mark = uncovered ? { role: "img", "aria-label": "not covered", title: "No test runs this line" } : {};
   const parts = [html("span", { class: "gutter" }, String(line)), html("span", { class: "sign", ...mark })];
   const node = html("div", { class: "line", "data-line": line }, parts, html("code", {}, code));
@@ -39,11 +39,14 @@ function withoutSource(fn) {
 }
 
 function noteView(note) {
-  const tone = note.severity === "error" ? "fail" : note.severity;
+  if (note.change) return mutantView(note);
   const label = [note.rule, note.line && `line ${note.line}`, note.known && "known"].filter(Boolean).join(" · ");
-  const head = html("p", {}, html("strong", {}, prose(note.message)), " ", html("span", { class: "quiet" }, label));
-  const kind = note.rule === "mutation.survivor" ? "mutant" : tone;
-  return html("div", { class: `callout ${kind}` }, head, mutantView(note), html("p", { class: "fix" }, prose(note.action)));
+  return callout(note.severity === "error" ? "fail" : note.severity, note.message, label, note.action);
+}
+
+function callout(tone, message, label, action) {
+  const head = html("p", {}, html("strong", {}, prose(message)), " ", html("span", { class: "quiet" }, label));
+  return html("div", { class: `callout ${tone}` }, head, html("p", { class: "fix" }, prose(action)));
 }
 
 function prose(text) {
@@ -51,7 +54,14 @@ function prose(text) {
   return pieces.length % 2 ? pieces.map((piece, at) => (at % 2 ? html("code", {}, piece) : piece)) : text;
 }
 
-function mutantView({ before, after }) {
-  if (after === undefined) return null;
-  return html("pre", { class: "change" }, html("del", {}, before), html("ins", {}, after));
+function mutantView({ change: { head, old, new: mutated, tail }, message }) {
+  const side = (tag, part) => html(tag, {}, head, html("mark", {}, part), tail);
+  return html("pre", { class: "change callout mutant", title: visible(message) }, side("del", old), side("ins", mutated));
+}
+
+/** Said once, above the source, so that the mutants themselves take little room in it. */
+function survivorsView(fn) {
+  const survivor = fn.notes.find((note) => note.change);
+  const message = `No test failed on ${counted(fn.survivors, "change")} marked below`;
+  return survivor ? [callout("mutant", message, survivor.rule, survivor.action)] : [];
 }

@@ -4,16 +4,16 @@ const PAGE = 20;
 const headers = [...byId("table").querySelectorAll("th")];
 let tableRows = [];
 
+function reachTag(reach) {
+  const title = `Coverage was not measured. By the call graph, ${REACH_WORDS[reach]}.`;
+  return html("span", { class: `tag ${reach === "unreached" ? "warning" : "note"}`, title }, reach);
+}
+
 function coverageCell(fn) {
+  if (fn.reach) return reachTag(fn.reach);
   if (fn.coverage === null) return html("span", { class: "quiet" }, coverageText(fn));
   const bar = svg("rect", { width: `${100 * fn.coverage}%`, height: "100%" });
   return [svg("svg", { class: "meter", "aria-hidden": true }, bar), html("span", { class: "share" }, coverageText(fn))];
-}
-
-function untestedCell({ reach, uncovered }) {
-  if (!reach) return uncovered.length && counted(uncovered.length, "line");
-  const title = `From the call graph: ${REACH_WORDS[reach]}`;
-  return html("span", { class: `tag ${reach === "unreached" ? "warning" : "note"}`, title }, reach);
 }
 
 function tableRow(fn, at) {
@@ -25,7 +25,7 @@ function tableRow(fn, at) {
     html("td", { class: "place quiet mono", title: visible(fn.place) }, html("bdi", {}, fn.place)),
     html("td", { class: "cc" }, String(fn.cc)),
     html("td", { class: "coverage" }, coverageCell(fn)),
-    html("td", { class: "untested quiet" }, untestedCell(fn)),
+    html("td", { class: "untested quiet" }, fn.uncovered.length && counted(fn.uncovered.length, "line")),
     html("td", { class: "score" }, scoreText(fn), html("span", { class: `swatch ${fn.band}`, title: fn.band })),
   );
   row.addEventListener("click", () => openFunction(tableRows, at));
