@@ -117,6 +117,13 @@ def test_a_survivor_is_shown_before_and_after_and_raises_the_score(visit, projec
     assert page.locator("#findings mark").all_inner_texts() == ["==", "!="]
 
 
+def test_a_survivor_whose_tool_gave_no_text_is_described(visit, project, card):
+    change = {"before": "if x == 1:", "after": ""}
+    survivor = finding("mutation.survivor", "negated conditional", file="cart.py", line=4, evidence=change)
+    page = visit(saved(project, replace(card, findings=(survivor,))) + "#at=cart.py:4")
+    assert ("negated conditional" in page.inner_text(".survived + .mutant"), page.locator("ins").count()) == (True, 0)
+
+
 def test_changes_since_the_last_run_lead_to_their_functions(visit, project, card):
     untested, half, _ = card.crap.worst
     before = with_rows(card, [replace(untested, effective_crap=42.0, start_line=9), replace(half, effective_crap=56.0)])

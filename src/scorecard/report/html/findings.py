@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from msgspec import Struct
 
@@ -43,13 +44,18 @@ class Change(Struct, frozen=True):
 
 
 def change_in(finding: Finding) -> Change | None:
-    if finding.rule != "mutation.survivor":
+    """Some mutation tools describe the change and do not give its text."""
+    if finding.rule != "mutation.survivor" or not finding.evidence["after"]:
         return None
     before, after = (_TOKEN.findall(finding.evidence[side].strip()) for side in ("before", "after"))
-    start = len(commonprefix([before, after]))
-    shared = len(commonprefix([before[start:][::-1], after[start:][::-1]]))
+    start = _alike(before, after)
+    shared = _alike(before[start:][::-1], after[start:][::-1])
     end = len(before) - shared
     return Change(*map("".join, (before[:start], before[start:end], after[start : len(after) - shared], before[end:])))
+
+
+def _alike(one: Sequence[str], other: Sequence[str]) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def listed(card: Scorecard) -> Listed:

@@ -53,6 +53,8 @@ def render(card: Scorecard, view: View, live: str | None = None) -> str:
         hotspots=view.hotspots,
         spots=spots,
         moved=moved,
+        has_reach=any(row.reach for row in card.crap.worst),
+        has_unmeasured=any(row.coverage is None for row in card.crap.worst),
         changes=changes(card, view.previous),
         findings=listed(card),
         trend=trend(view.history),
@@ -143,6 +145,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(words=words, counted=counted, rule_for=rule_for, change_in=change_in, version=__version__)
-    environment.filters.update(percent=percent, number="{:,}".format)
+    environment.globals.update(words=words, counted=counted, rule_for=rule_for, version=__version__)
+    environment.filters.update(change=change_in, percent=percent, number="{:,}".format)
     return environment

@@ -1,6 +1,7 @@
 // The functions, riskiest first, as functions.py packs them.
 
 const DATA = JSON.parse(byId("data").textContent);
+const isSurvivor = (note) => note.rule === "mutation.survivor";
 const FUNCTIONS = DATA.rows.map(unpacked);
 const BASIS_WORDS = { missing: "not measured", excluded: "excluded", not_built: "not built" };
 const REACH_WORDS = {
@@ -12,7 +13,7 @@ const REACH_WORDS = {
 function unpacked([symbol, fileIndex, start, end, cc, coverage, basis, crap, score, band, uncovered, reach], index) {
   const file = DATA.files[fileIndex];
   const notes = DATA.notes[index] ?? [];
-  const survivors = notes.filter((note) => note.change).length;
+  const survivors = notes.filter(isSurvivor).length;
   const place = file ? `${file}:${start}` : "";
   const words = `${symbol} ${place}`.toLowerCase();
   const figures = { cc, coverage, basis, crap, score, band, uncovered, reach, survivors, before: DATA.before[index] };

@@ -20,7 +20,7 @@ function dedented(lines) {
 }
 
 function sourceLine(line, code, uncovered, notes) {
-  const mutated = notes.some((note) => note.change);
+  const mutated = notes.some(isSurvivor);
   const mark = uncovered ? { role: "img", "aria-label": "not covered", title: "No test runs this line" } : {};
   const parts = [html("span", { class: "gutter" }, String(line)), html("span", { class: "sign", ...mark })];
   const node = html("div", { class: "line", "data-line": line }, parts, html("code", {}, code));
@@ -41,7 +41,8 @@ function withoutSource(fn) {
 function noteView(note) {
   if (note.change) return mutantView(note);
   const label = [note.rule, note.line && `line ${note.line}`, note.known && "known"].filter(Boolean).join(" · ");
-  return callout(note.severity === "error" ? "fail" : note.severity, note.message, label, note.action);
+  const tone = note.severity === "error" ? "fail" : note.severity;
+  return callout(isSurvivor(note) ? "mutant" : tone, note.message, label, note.action);
 }
 
 function callout(tone, message, label, action) {
