@@ -1,6 +1,7 @@
 """Bytes to text, and numbers to words, the same way everywhere."""
 
 import re
+import unicodedata
 import zlib
 from collections.abc import Sequence
 
@@ -16,6 +17,11 @@ def decode(data: bytes) -> str:
 def valid_unicode(name: str) -> str:
     """For a file name, whose bytes need not be UTF-8."""
     return name if name.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", name)
+
+
+def composed(name: str) -> str:
+    """An accent has two spellings, and macOS may give a file's name the one that nobody types."""
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
 
 
 def counted(number: int, noun: str) -> str:

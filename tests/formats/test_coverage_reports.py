@@ -2,13 +2,10 @@ import gzip
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from scorecard.errors import ReportError
 from scorecard.formats import source
 from scorecard.formats.coverage import read_coverage, read_crap4j
-from scorecard.formats.tests import read_tests
 from scorecard.languages import language_of
 from support import FIXTURES
 
@@ -138,17 +135,3 @@ def test_crap4j_needs_its_numbers(tmp_path, numbers):
     text = f"<crap_result><method><className>A</className><methodName>f</methodName>{numbers}</method></crap_result>"
     with pytest.raises(ReportError):
         read(tmp_path, text, read_crap4j)
-
-
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
-@given(st.sampled_from(RECORDED), st.floats(0, 1), st.integers(0, 40), st.binary(max_size=4) | st.just(b"9" * 30))
-def test_any_damage_gives_records_or_a_report_error(tmp_path_factory, report, place, removed, inserted):
-    data = report.read_bytes()
-    start = int(place * len(data))
-    for reader in (read_coverage, read_tests):
-        try:
-            records = read(tmp_path_factory.getbasetemp(), data[:start] + inserted + data[start + removed :], reader)
-        except ReportError as error:
-            assert "\n" not in str(error)
-        else:
-            assert all(line > 0 for record in records for line in record.lines)

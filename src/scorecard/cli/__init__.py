@@ -2,7 +2,7 @@
 
 import sys
 
-from scorecard import __version__
+from scorecard import __version__, use_utf8
 
 COMMANDS = {
     "analyze": "build, test, lint and score a project",
@@ -26,6 +26,7 @@ COMMANDS = {
 
 
 def main() -> int:
+    use_utf8()
     arguments = sys.argv[1:]
     if arguments == ["hook"]:  # It runs on an agent's every step, so it does not wait for argparse.
         from scorecard.cli.hook import run

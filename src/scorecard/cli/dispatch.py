@@ -62,6 +62,8 @@ def build_parser(name: str, commands: Mapping[str, str]) -> Parser:
 
 
 def _run(name: str, arguments: Sequence[str], commands: Mapping[str, str]) -> int:
+    if sys.stdout is None:
+        raise ScorecardError("standard output is closed. To discard it, redirect it to /dev/null.")
     parser = build_parser(name, commands)
     args, extra = parser.parse_known_args(arguments)
     if extra and extra[0].startswith("--"):

@@ -11,7 +11,7 @@ from scorecard.syntax.worker import serve
 
 # The caller's folder may hold anything. -P keeps it off the import path, and so does leaving it before a relative
 # PYTHONPATH is resolved.
-_COMMAND = [sys.executable, "-P", "-m", "scorecard.syntax.worker"]
+_COMMAND = [sys.executable, "-P", "-X", "utf8", "-m", "scorecard.syntax.worker"]
 
 
 class WorkerProcess:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scorecard.errors import ScorecardError
 from scorecard.store import FOLDER, Store
+from scorecard.text import composed
 from scorecard.workspace.git import Git
 
 _NEVER_WALKED = frozenset({".git", ".hg", ".svn", FOLDER, "node_modules", "__pycache__"})
@@ -76,10 +77,10 @@ def path_filter(patterns: Sequence[str]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
     try:
-        spec = GitIgnoreSpec.from_lines((pattern.removeprefix("./") for pattern in patterns), backend="simple")
+        spec = GitIgnoreSpec.from_lines((composed(p).removeprefix("./") for p in patterns), backend="simple")
     except ValueError as error:
         raise ScorecardError(f"a path pattern in the settings is not valid: {error}. Use gitignore syntax.") from error
-    return spec.match_file
+    return lambda file: spec.match_file(composed(file))
 
 
 def _walk(root: Path) -> Iterator[str]:

@@ -4,7 +4,6 @@ import filecmp
 import os.path
 import posixpath
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from scorecard.text import composed
 from scorecard.workspace.declared_names import declared_package, go_modules
 
 _FILE_URL = re.compile(r"^file:(?://[^/]*)?", re.IGNORECASE)
@@ -188,9 +188,9 @@ def _normal(path: str) -> str:
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).lower()
+    return composed(text).lower()
 
 
 def _comparable(report_path: str, text: str) -> str:
     """Windows ignores case, and macOS may spell an accent as two characters."""
-    return _folded(text) if _DRIVE.match(report_path) else unicodedata.normalize("NFC", text)
+    return _folded(text) if _DRIVE.match(report_path) else composed(text)

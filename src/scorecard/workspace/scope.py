@@ -7,6 +7,7 @@ from scorecard import model
 from scorecard.config import Config
 from scorecard.errors import ScorecardError
 from scorecard.model import Finding
+from scorecard.text import composed
 from scorecard.workspace.changes import Changes
 from scorecard.workspace.files import Workspace, path_filter
 
@@ -79,6 +80,8 @@ def _files_at(workspace: Workspace, path: str) -> list[str]:
             return [file for file in workspace.files if name == "." or file.startswith(f"{name}/")]
         if target.exists():
             return [name]
+    if respelt := [file for file in workspace.files if composed(file) == composed(path)]:
+        return respelt
     if workspace.git and workspace.git.ask("log", "-1", "--format=%H", "--", f":(literal){path}"):
         return []  # lists made with `git diff --name-only` name deleted files too
     raise ScorecardError(f"there is no file {path} in {workspace.root}. Paths are relative to the analysed folder.")

@@ -9,10 +9,11 @@ import os
 import signal
 from pathlib import Path
 
-from scorecard import __version__
+from scorecard import __version__, use_utf8
 
 
 def main() -> int:
+    use_utf8()
     parser = argparse.ArgumentParser(prog="sc-mcp", description="Scorecard's MCP server, on stdio. An agent starts it.")
     parser.add_argument("path", nargs="?", default="", help="the project's folder (default: $CLAUDE_PROJECT_DIR, or .)")
     parser.add_argument("--version", action="version", version=f"sc-mcp {__version__}")

@@ -60,7 +60,7 @@ class Workers:
 
     async def _start(self) -> Process:
         # -P keeps the project's folder off the import path.
-        command = [sys.executable, "-P", "-m", "scorecard.agent.mcp.worker"]
+        command = [sys.executable, "-P", "-X", "utf8", "-m", "scorecard.agent.mcp.worker"]
         return await anyio.open_process(command, cwd=self._root, stderr=None)
 
     async def _release(self, worker: Process, spent: bool) -> None:

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import PurePosixPath
@@ -10,7 +9,7 @@ from urllib.parse import unquote
 
 from scorecard.engines.subject import Subject
 from scorecard.engines.web.selection import is_site
-from scorecard.text import decode
+from scorecard.text import composed, decode
 
 UNKNOWN = ""
 _PAGES = (".html", ".htm", ".md", ".markdown", ".php")
@@ -54,7 +53,7 @@ class Site:
 
     @cached_property
     def _files(self) -> dict[str, str]:
-        return {unicodedata.normalize("NFC", file): file for file in self._workspace.files}
+        return {composed(file): file for file in self._workspace.files}
 
     @cached_property
     def _framed(self) -> set[str | None]:
@@ -88,7 +87,7 @@ class Site:
         yield path.removeprefix(f"/{self.root.name}/")
 
     def _find_served(self, path: str) -> str | None:
-        path = unicodedata.normalize("NFC", path)
+        path = composed(path)
         if file := next((self._files[name] for name in _spellings(path) if name in self._files), None):
             return file
         behind_a_link = any(f"{path}/".startswith(f"{name}/") for name in self._workspace.unfollowed)
