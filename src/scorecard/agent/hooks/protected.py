@@ -17,10 +17,10 @@ _FOLDERS = {
     **dict.fromkeys(INSTALLED, "holds installed packages, and the next install would undo it. Use the package manager"),
 }
 _KEY_NAMES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk")
-_KEY_ENDINGS = (".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".ppk")
+KEY_ENDINGS = (".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".ppk")
 _ENV_SAMPLES = ("example", "sample", "template", "tmpl", "dist", "defaults", "schema", "ts")
 
-TELLTALES = (*POLICY_FILES, ".claude", ".env", *_FOLDERS, *_KEY_NAMES, *_KEY_ENDINGS)
+TELLTALES = (*POLICY_FILES, ".claude", ".env", *_FOLDERS, *_KEY_NAMES, *KEY_ENDINGS)
 """Every path that this module objects to has one of these in it."""
 
 
@@ -69,6 +69,6 @@ def _why_protected(path: str) -> str | None:
         return f"{folder}/ {_FOLDERS[folder]}"
     if is_env_file(parts[-1]):
         return "it holds the user's credentials. Put new names in .env.example, and ask the user for their values"
-    if parts[-1] in _KEY_NAMES or parts[-1].endswith(_KEY_ENDINGS):
+    if parts[-1] in _KEY_NAMES or parts[-1].endswith(KEY_ENDINGS):
         return "it is a key file. The user has to supply it"
     return None

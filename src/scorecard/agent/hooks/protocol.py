@@ -25,6 +25,10 @@ class Fields:
             raise ScorecardError(f"the event's `{key}` is not a string. {_USAGE}")
         return value or ""
 
+    def path(self, key: str) -> str:
+        """Without the characters that no file's name can have."""
+        return self.text(key).replace("\0", "?").encode(errors="replace").decode()
+
     def flag(self, key: str) -> bool:
         return self.raw.get(key) is True
 
@@ -35,7 +39,7 @@ class Event(Fields):
         self.name = self.text("hook_event_name")
         if not self.name:
             raise ScorecardError(f"the event has no `hook_event_name`. {_USAGE}")
-        self.cwd = os.path.abspath(self.text("cwd"))
+        self.cwd = os.path.abspath(self.path("cwd"))
         self.tool = self.text("tool_name")
 
     @property
@@ -45,7 +49,7 @@ class Event(Fields):
     @property
     def file(self) -> str:
         """What an edit tool writes to: absolute, with `/`, and with any `..` still in it."""
-        name = self.input.text("file_path") or self.input.text("notebook_path")
+        name = self.input.path("file_path") or self.input.path("notebook_path")
         return name and os.path.join(self.cwd, os.path.expanduser(name.replace("\\", "/")))
 
     @property

@@ -49,12 +49,15 @@ def to_command(argv: list[str], scope: Scope, stdin: str, project: str) -> Answe
 
 
 def to_writing(path: str, project: str) -> Answer | None:
+    """Test set-ups make certificates and keys with ordinary commands, so only replacing one is stopped."""
+    if path.endswith(protected.KEY_ENDINGS) and not os.path.exists(path):
+        path = os.path.dirname(path)
     return _to_formatting(path) or protected.objection_to_write(as_message(path), project)
 
 
 def _runs_a_download(argv: list[str], stdin: str) -> bool:
     """A path to a program may well hold a version number that was downloaded."""
-    if argv[0] == DOWNLOAD:
+    if DOWNLOAD in argv[0] and "/" not in argv[0]:
         return True
     return DOWNLOAD in stdin and program(argv[0]).rstrip("0123456789.") in _INTERPRETERS and argv[1:2] in ([], ["-"])
 
