@@ -10,3 +10,9 @@ def test_a_file_that_only_the_index_lacks_is_compared_by_its_content(tree):
     assert [(change.old_path, change.path) for change in changes.files] == [("edited.py", "edited.py")]
     assert changes.changed_lines("edited.py") == {2}
     assert tree.git("ls-files") == ""
+
+
+def test_a_file_that_was_added_and_then_edited_is_a_change(tree):
+    base = tree.commit().git("rev-parse", "HEAD")
+    tree.commit({"new.py": "a = 1\n"}).write({"new.py": "a = 22\n"})
+    assert list(Changes(Git(tree.path), base).edited) == ["new.py"]

@@ -67,5 +67,5 @@ def _parse_raw(fields: list[str]) -> Iterator[FileChange]:
             path=None if status == "D" else path,
             old_path=None if status == "A" else old_path,
             old_blob=old_blob if old_mode.startswith(":100") else None,
-            edited=old_blob != new_blob,
+            edited=status == "A" or old_blob != new_blob,  # a blob that is absent or not yet stored shows as zeros
         )
