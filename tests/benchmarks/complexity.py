@@ -1,12 +1,13 @@
-"""Times `sc complexity`, start-up included, against `lizard -t 2`.
+"""Times `sc complexity`, start-up included, with no cache and with a warm one, against `lizard -t 2`.
 
-Usage: python tests/benchmarks/complexity.py FOLDER
+Usage: python tests/benchmarks/complexity.py FOLDER [ROUNDS]
 
 Give it a folder that holds only shipped code, since lizard also reads the tests and dependencies that sc leaves out.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,7 @@ from timing import command, side_by_side
 BIN = Path(sys.executable).parent
 
 
-def main(folder):
+def main(folder, rounds=5):
     sc = [BIN / "sc", "complexity", "--tests", "--format", "json"]
     listing = json.loads(subprocess.run(sc, cwd=folder, capture_output=True, check=True).stdout)
     lines = sum(file["loc"] for file in listing["files"])
@@ -25,14 +26,18 @@ def main(folder):
     with tempfile.TemporaryDirectory() as bytecode:
         # Both tools run from compiled bytecode, as they do once installed.
         env = os.environ | {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
-        ours, theirs = side_by_side(
-            {
-                "sc complexity": command(*sc, cwd=folder, env=env),
-                "lizard -t 2": command(BIN / "lizard", "-t", "2", ".", cwd=folder, env=env, ok=(0, 1)),
-            }
-        ).values()
-    print(f"sc is {theirs.wall / ours.wall:.1f}x as fast by the clock, {theirs.cpu / ours.cpu:.1f}x by CPU time")
+        again = command(*sc, cwd=folder, env=env)
+
+        def afresh():
+            shutil.rmtree(folder / ".sc" / "facts", ignore_errors=True)
+            again()
+
+        lizard = command(BIN / "lizard", "-t", "2", ".", cwd=folder, env=env, ok=(0, 1))
+        timings = side_by_side({"sc, no cache": afresh, "sc, warm cache": again, "lizard -t 2": lizard}, rounds)
+    theirs = timings.pop("lizard -t 2")
+    for name, ours in timings.items():
+        print(f"{name}: {theirs.wall / ours.wall:.1f}x as fast by the clock, {theirs.cpu / ours.cpu:.1f}x by CPU time")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

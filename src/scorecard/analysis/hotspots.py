@@ -38,11 +38,12 @@ def find_hotspots(folder: Path, config: Config, card: Scorecard | None = None, *
     card = card or Store(folder).last_scorecard()
     projects = list(_projects(workspace, config))
     sources = [source for _, _, own in projects for source in own]
+    measured = bool(card and card.crap.digests)
     with ThreadPoolExecutor(1) as pool:
         history = pool.submit(recent_churn, workspace.git, days)
         files = read_code(workspace, sources)
         graph = import_graph(workspace, sources, files)
-        untested = [row for project in projects for row in _rows(project, workspace, files, left_out)]
+        untested = [row for project in projects for row in _rows(project, workspace, files, left_out, measured)]
         rows = _by_file(with_reach(_with_coverage(untested, files, card), graph))
         churn = history.result()
     spots = (
@@ -69,11 +70,12 @@ def _projects(workspace: Workspace, config: Config) -> Iterator[_Project]:
         yield unit, inventory, [replace(source, path=unit.prefix + source.path) for source in inventory.sources]
 
 
-def _rows(project: _Project, workspace: Workspace, files: Facts, left_out: LeftOut) -> list[Row]:
+def _rows(project: _Project, workspace: Workspace, files: Facts, left_out: LeftOut, measured: bool) -> list[Row]:
     """Those that `sc analyze` would score, as if they were untested."""
     unit, inventory, sources = project
-    marked = [pack for pack in unit.packs if not pack.fallback]
-    languages = {language for pack in marked for language in pack.languages} or EXTENSIONS
+    # Beside code with coverage, a language that no run measures would take every top place.
+    languages = {language for pack in unit.packs for language in pack.languages} if measured else set()
+    languages = languages or set(EXTENSIONS)
     left_out.add("in another pack's language", *(other.path for other in sources if other.language not in languages))
     paths = left_out.pick_sources([source for source in sources if source.language in languages])
     subject = Subject(workspace, unit.config, inventory, Scope(workspace, unit.config), ())

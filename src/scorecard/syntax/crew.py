@@ -27,6 +27,8 @@ def parse_in_workers(files: Iterator[tuple[str, bytes]], order: Job, most: int) 
                 worker = worker if worker.exit_code is None else hire()
                 _assign(worker, *file, order)
                 busy.register(worker.answers, selectors.EVENT_READ, (worker, file[0]))
+            elif worker.exit_code is None:
+                worker.dismiss()
 
         for worker in [hire() for _ in range(min(most, _cores()))]:
             employ(worker, next(files, None))

@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+from scorecard.syntax.wire import send_end
 from scorecard.syntax.worker import serve
 
 # The caller's folder may hold anything. -P keeps it off the import path, and so does leaving it before a relative
@@ -21,6 +22,7 @@ class WorkerProcess:
         (job_reader, job_writer), (answer_reader, answer_writer) = os.pipe(), os.pipe()
         self.jobs, self.answers = os.fdopen(job_writer, "wb"), os.fdopen(answer_reader, "rb")
         self.exit_code: int | None = None
+        self._dismissed = False
         try:
             self._start(job_reader, answer_writer)
         finally:
@@ -51,9 +53,16 @@ class WorkerProcess:
             self.exit_code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
         return self.exit_code
 
+    def dismiss(self) -> None:
+        """Lets an idle worker leave by itself while the others finish, so that a coverage tool can save its data."""
+        with suppress(BrokenPipeError):
+            send_end(self.jobs)
+            self._dismissed = True
+
     def close(self) -> None:
         if self.exit_code is None:
-            os.kill(self._pid, signal.SIGKILL)
+            if not self._dismissed:
+                os.kill(self._pid, signal.SIGKILL)
             self.wait()
         self.answers.close()
         with suppress(BrokenPipeError):

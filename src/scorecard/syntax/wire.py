@@ -23,8 +23,14 @@ def send(pipe: IO[bytes], message: Job | FileFacts) -> None:
     pipe.flush()
 
 
+def send_end(pipe: IO[bytes]) -> None:
+    """Closing the pipe would not do: a worker that was forked later holds a copy of it."""
+    pipe.write(bytes(_LENGTH_BYTES))
+    pipe.flush()
+
+
 def receive(pipe: IO[bytes]) -> bytes | None:
-    """None when the other end has gone."""
+    """None when the other end has gone, or has no more to send."""
     length = int.from_bytes(pipe.read(_LENGTH_BYTES))
     payload = pipe.read(length)
     return payload if payload and len(payload) == length else None

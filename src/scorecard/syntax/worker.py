@@ -28,6 +28,8 @@ def serve(parent: int, jobs: IO[bytes], answers: IO[bytes]) -> None:
         # The kernel ends the process, even inside a grammar. It counts CPU time, so a busy machine skips no file.
         signal.setitimer(signal.ITIMER_PROF, job.seconds)
         send(answers, _parse(job))
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    gc.freeze()  # or Python would collect once more on its way out
 
 
 def _die_with(parent: int) -> None:

@@ -15,6 +15,7 @@ _FAMILIES = {"kotlin": "java", "scala": "java", "cpp": "c"} | dict.fromkeys(
 )
 _BY_PATH = {"c": ("",), "bash": ("",), "php": ("",), "ruby": (".rb", "")}
 """The families whose imports name a file from some search path, and the endings that may be left off."""
+_HEADER = re.compile(r"\.h[hpx+]*$")
 _BY_NAMESPACE = ("java", "csharp", "php")
 
 _Space = tuple[str, str]
@@ -39,6 +40,7 @@ class Links:
                 owner, _, name = offer.rpartition(".")
                 for space in _homes(file):
                     self._offers[family(file.language), space][name].append((owner, file.path))
+        self._in_headers = {name for f in files.values() if _HEADER.search(f.path) for name in f.references.declares}
         # A C# file that holds nothing but `using` lines is there to make them global.
         lists = (f for f in files.values() if f.language == "csharp" and not (f.functions or f.references.declares))
         self._global_usings = {found.module for file in lists for found in file.imports}
@@ -50,11 +52,20 @@ class Links:
             for target in self._targets(file, found):
                 (linked if target in self._files else spaces).add(target)
         if offered := [self._offers[kind, space] for space in spaces if (kind, space) in self._offers]:
-            words = _words(file)
+            words = self._words(file)
+            owners = {"", *words, *file.references.declares}
             for offers in offered:
                 for name in words & offers.keys():
-                    linked.update(nearest(file.path, [p for owner, p in offers[name] if not owner or owner in words]))
+                    linked.update(nearest(file.path, [path for owner, path in offers[name] if owner in owners]))
         return linked - {file.path}
+
+    def _words(self, file: FileFacts) -> set[str]:
+        """Those that may stand for something in another file. C can call only what has a prototype."""
+        references = file.references
+        words = set(" ".join([references.outside, *references.by_row]).split()).difference(references.offers)
+        if family(file.language) == "c":
+            return (words & self._in_headers) | words.intersection(references.declares)
+        return words.difference(references.declares)
 
     def _spaces_seen_by(self, file: FileFacts) -> set[str]:
         spaces = set(_homes(file))
@@ -116,11 +127,3 @@ def _homes(file: FileFacts) -> list[str]:
         return [".".join(file.namespaces[: end + 1]) for end in range(len(file.namespaces))] or [""]
     spaces = file.namespaces if family(file.language) in _BY_NAMESPACE else ()
     return [space.replace("\\", ".") for space in spaces] or [""]
-
-
-def _words(file: FileFacts) -> set[str]:
-    """Those that may stand for something in another file. A C prototype names a function without needing it."""
-    references = file.references
-    outside = "" if family(file.language) == "c" else references.outside
-    own = {*references.offers, *references.declares} if file.language != "go" else set()
-    return set(" ".join([outside, *references.by_row]).split()) - own

@@ -7,7 +7,6 @@ from functools import cache, reduce
 from operator import or_
 
 from scorecard.engines.hotspots.graph import ImportGraph
-from scorecard.engines.hotspots.links import family
 from scorecard.facts import FileFacts, Function
 from scorecard.model import Reach
 
@@ -17,12 +16,11 @@ Place = tuple[str, int]
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "__post_init__", "constructor", "initialize", "__construct", "init"})
 _IMPLICIT = re.compile(
     r"__\w+|~\w+|operator\b.*|\W+|[tT]oString|[eE]quals|hashCode|GetHashCode|compareTo|Dispose|String|Error"
-    r"|fmt|drop|eq|cmp|partial_cmp|hash|from|deref|next|default|to_s|each|static"
+    r"|fmt|drop|eq|cmp|partial_cmp|hash|from|try_from|from_str|deref|next|default|to_s|each|method_missing"
+    r"|static|<\w+>|GetEnumerator|(Unm|M)arshal(JSON|Text)|Unwrap"
 )
 """What the language calls on a type's behalf."""
 _NAMELESS = ("<anonymous>", "<top-level>", "exports", "default")
-_RUN_ON_LOAD = ("python", "javascript", "ruby", "bash")
-"""Elsewhere, the names outside functions are mostly declarations."""
 
 
 def reach(graph: ImportGraph) -> dict[Place, Reach]:
@@ -51,6 +49,8 @@ class _Calls:
         self._implied: dict[str, list[Place]] = defaultdict(list)
         """By the name of their type."""
         self._inner: dict[tuple[str, int | None], list[Place]] = defaultdict(list)
+        self._constructors: set[Place] = set()
+        self._entered: set[str] = set()
         self._tested_names: set[str] = set()
         self._closest = cache(self._find_closest)
         for file in self._loaded:
@@ -66,8 +66,9 @@ class _Calls:
             self._functions[name].append(place)
         elif name in _CONSTRUCTORS or name == owners[-1]:
             self._functions[owners[-1]].append(place)
+            self._constructors.add(place)
         else:
-            self._methods[name.rstrip("?!=") or name].append(place)
+            self._methods[name.strip("#?!=") or name].append(place)
             if _IMPLICIT.fullmatch(name):
                 self._implied[owners[-1]].append(place)
 
@@ -86,14 +87,25 @@ class _Calls:
             yield from self._implied.pop(name, ())
         for file in self._loaded:
             yield from self._inner.get((file.path, None), ())
-            for name in file.references.outside.split() if family(file.language) in _RUN_ON_LOAD else ():
-                if name in self._functions and not name[0].isupper():
-                    yield from self._closest(file.path, name, False)
+            if file.language != "rust":  # where only declarations stand outside functions
+                yield from (place for place in self._named_outside(file) if place not in self._constructors)
+
+    def _named_outside(self, file: FileFacts) -> Iterator[Place]:
+        for name in filter(self._functions.__contains__, file.references.outside.split()):
+            yield from self._closest(file.path, name, False)
+
+    def _base_constructors(self, file: FileFacts) -> Iterator[Place]:
+        """Once a file's code runs, so may the constructors of the types that it extends or holds."""
+        if file.path not in self._entered:
+            self._entered.add(file.path)
+            named = (place for place in self._named_outside(file) if place[0] != file.path)
+            yield from filter(self._constructors.__contains__, named)
 
     def from_row(self, place: Place) -> Iterator[Place]:
         """The receiver's type is not known, so a call may go to any method of that name that the tests load."""
         path, index = place
         yield from self._inner.get(place, ())
+        yield from self._base_constructors(self._graph.files[path])
         for name in self._graph.files[path].references.by_row[index].split():
             if name in self._functions:
                 yield from self._closest(path, name, False)

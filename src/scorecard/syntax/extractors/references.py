@@ -12,7 +12,7 @@ from scorecard.facts import Function, Position, References
 from scorecard.languages import EXTENSIONS
 from scorecard.syntax.extractors import Extractor, Match, Parsed
 from scorecard.syntax.extractors.comments import COMMENT_KINDS
-from scorecard.syntax.extractors.references_offers import offers
+from scorecard.syntax.extractors.references_offers import PROTOTYPE, offers
 from scorecard.syntax.grammar import table_for
 
 _STRINGS = (
@@ -28,17 +28,24 @@ _IMPORTS = (
 _WHOLE_STRINGS = {"scala": ("string",), "dart": ("string_literal",)}
 """These grammars have no node for a string's text alone."""
 
+_SPACES = b" " * 10 + b"\n" + b" " * 245
+"""Turns every byte but a line end into a space."""
 _WORD = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*+")
 _COMMAND_WORD = re.compile(rb"(?<![$\w])[A-Za-z_][\w:.-]*+")
 _ASSIGNED = re.compile(rb"\b(\w++) ?:?=(?![=>~])")
 _CALLED = re.compile(rb"(?:\.|::|->)(\w++)|\b(\w++)\(")
+_RUN_BY_HEAD = re.compile(rb"(?:@(?:\w+\.)*|=\s*(?=\w+\())(\w+)")
+"""A decorator, or a call in a default value or an initializer list."""
+_OWNERS = re.compile(r"^.*[.:]")
 _ALIAS = re.compile(rb"\b(\w++)\s+as\s+(\w+)")
 _NOT_RUN = re.compile(
     rb"\nif __name__ ==.*(?:\n[ \t].*|\n(?=\n))*|require\.main ===? module\) \{[^}]*|\{[^{}()]*\}\s*=\s*require\b"
     rb"|(?:\bexport|\.exports\s*=)\s*\{[^{}()]*\}|\bexports\.\w+\s*=\s*\w+;?\n|\bexport -f .*"
 )
 """Code outside functions that names them without running them when the file is loaded."""
-_SCRIPTED = ("python", "javascript", "typescript", "tsx", "bash")
+_NOT_USES = dict.fromkeys(("python", "javascript", "typescript", "tsx", "bash"), _NOT_RUN) | dict.fromkeys(
+    ("c", "cpp"), PROTOTYPE
+)
 
 
 def _references(matches: Sequence[Match], file: Parsed) -> References:
@@ -48,18 +55,21 @@ def _references(matches: Sequence[Match], file: Parsed) -> References:
         start, end = node.start_byte, node.end_byte
         if node.type in _IMPORTS:
             aliases |= {alias: name for name, alias in _ALIAS.findall(file.source, start, end)}
-        code[start:end] = b" " * (end - start)
+        _blank(code, start, end)
     offset = _offsets(file)
     parts = [_cut(code, row, offset) for row in reversed(file.functions)][::-1]
     top = b"\n" + bytes(code)
     declared, offered = offers(file, top, [head for head, _ in parts])
-    top = _NOT_RUN.sub(b" ", top) if file.language in _SCRIPTED else top
+    if pattern := _NOT_USES.get(file.language):
+        top = pattern.sub(b" ", top)
     word = _COMMAND_WORD if file.language == "bash" else _WORD
     return References(
         offers=offered,
         declares=declared,
         outside=_joined(set(word.findall(top)), aliases),
-        by_row=tuple(_joined(_used(head, body, word), aliases) for head, body in parts),
+        by_row=tuple(
+            _joined(_used(row, *part, word), aliases) for row, part in zip(file.functions, parts, strict=True)
+        ),
     )
 
 
@@ -83,14 +93,19 @@ def _cut(code: bytearray, row: Function, offset: Callable[[Position], int]) -> t
     start, middle, end = map(offset, (row.start, row.body_start, row.end))
     head, body = bytes(code[start:middle]), bytes(code[middle:end])
     if row.symbol != "<top-level>":
-        code[start:end] = b" " * (end - start)
+        _blank(code, start, end)
     return head, body
 
 
-def _used(head: bytes, body: bytes, word: re.Pattern[bytes]) -> set[bytes]:
-    """A parameter or a local variable refers to nothing elsewhere. Of the head, types and decorators do."""
+def _blank(code: bytearray, start: int, end: int) -> None:
+    code[start:end] = code[start:end].translate(_SPACES)
+
+
+def _used(row: Function, head: bytes, body: bytes, word: re.Pattern[bytes]) -> set[bytes]:
+    """A parameter or a local variable refers to nothing elsewhere. A type in the head does."""
     heading = set(word.findall(head))
-    types = {name for name in heading if name[:1].isupper()}.union(re.findall(rb"@(?:\w+\.)*(\w+)", head))
+    types = {name for name in heading if name[:1].isupper()}.union(_RUN_BY_HEAD.findall(head))
+    types.discard(_OWNERS.sub("", row.symbol).encode())
     local = heading.union(_ASSIGNED.findall(body))
     words = set(word.findall(body))
     return types | (words - local) | (set(_called(body)) & words if words & local else set())

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from scorecard.syntax.extractors import Parsed
 
+PROTOTYPE = re.compile(rb"\b(\w++)\s*+\(")
 _TYPE = re.compile(
     r"\n([ \t]*+)(?:[\w@\[\]]++(?:\([^()\n]*\))? ++)*?"
     r"(?:class|interface|@interface|enum|record|struct|trait|object|protocol|typealias|actor|module|type|delegate \S+)"
@@ -20,7 +21,7 @@ _BY_IMPORT_ALONE = ("python", "javascript", "typescript", "tsx", "rust", "dart",
 
 
 def offers(file: Parsed, outside: bytes, heads: Sequence[bytes]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The types that it declares, and the names that it offers. `outside` is its code less its rows.
+    """What it declares, and the names that it offers. `outside` is its code less its rows.
 
     A member of a type that is declared elsewhere is offered as `Type.member`.
     """
@@ -30,6 +31,8 @@ def offers(file: Parsed, outside: bytes, heads: Sequence[bytes]) -> tuple[tuple[
     types = _TYPE.findall(code)
     declared = tuple(dict.fromkeys(name for _, name in types))
     names = [*_types(file, code, types), *_functions(file, heads, declared)]
+    if file.language in ("c", "cpp"):
+        declared += tuple(dict.fromkeys(name.decode() for name in PROTOTYPE.findall(outside)))
     return declared, tuple(name for name in dict.fromkeys(names) if name not in ("_", "main", "init"))
 
 
