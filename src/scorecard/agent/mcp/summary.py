@@ -41,8 +41,8 @@ class Summary(Answer, kw_only=True):
     scope: str
     gates: tuple[ShortGate, ...]
     metrics: Metrics
-    scores: dict[Dimension, float]
-    ratings: Ratings
+    scores: dict[Dimension, float] | None = None
+    ratings: Ratings | None = None
     total: int
     by_rule: dict[str, int]
     findings: tuple[ShortFinding, ...] = ()
@@ -70,6 +70,7 @@ def by_rule(findings: Sequence[Finding]) -> dict[str, int]:
 
 def summary(card: Scorecard, notes: Sequence[str] = ()) -> Summary:
     gates = (gate for gate in card.gates if gate.enforced or gate.status != "skipped")
+    is_scored = "complexity" in card.engines_run  # or the debt ratio would be an A for want of lines
     return Summary(
         verdict=card.verdict,
         headline=headline(card),
@@ -79,8 +80,8 @@ def summary(card: Scorecard, notes: Sequence[str] = ()) -> Summary:
             for gate in gates
         ),
         metrics=card.metrics,
-        scores=card.scores,
-        ratings=card.ratings,
+        scores=card.scores if is_scored else None,
+        ratings=card.ratings if is_scored else None,
         total=len(card.findings),
         by_rule=by_rule(card.findings),
         notes=(*notes, *list(dict.fromkeys(map(clipped, _notes(card))))[:_MOST_NOTES]),

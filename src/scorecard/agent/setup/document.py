@@ -43,11 +43,7 @@ class Document:
             self._become(self._syntax.put(self.text, keys, value))
 
     def drop(self, keys: Keys) -> None:
-        """Drops the tables and lists that this leaves empty, too."""
-        if len(keys) > 1 and len(self.get(keys[:-1])) == 1:
-            self.drop(keys[:-1])
-        else:
-            self._become(self._syntax.drop(self.text, keys))
+        self._become(self._syntax.drop(self.text, keys))
 
     def _become(self, text: str) -> None:
         self.text, self._data = text, self._syntax.parse(text)

@@ -41,7 +41,15 @@ def put(text: str, keys: Keys, value: object) -> str:
 
 
 def drop(text: str, keys: Keys) -> str:
+    """The objects and lists that this leaves empty go too, unless they hold a comment."""
     bare = _without_comments(text)
+    members, opening, closing = _container(bare, keys[:-1])
+    if len(keys) > 1 and len(members) == 1 and text[opening:closing] == bare[opening:closing]:
+        return drop(text, keys[:-1])
+    return _cut(text, bare, keys)
+
+
+def _cut(text: str, bare: str, keys: Keys) -> str:
     members, opening, closing = _container(bare, keys[:-1])
     old = _named(members, keys[-1])
     assert old

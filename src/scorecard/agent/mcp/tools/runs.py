@@ -11,12 +11,11 @@ from scorecard.agent.mcp.summary import Summary, summary, with_findings
 from scorecard.agent.mcp.tool import Answer, FilePath, Tool
 from scorecard.analysis.pipeline import analyze
 from scorecard.analysis.request import Request
-from scorecard.config import Table
 from scorecard.model import Scorecard
 from scorecard.report import render
 from scorecard.report.view import View
 
-_NOT_SCANNERS: Table = {"engines": dict.fromkeys(["compile", "tests", "coverage", "crap", "mutation", "llm"], False)}
+_NOT_SCANNERS = ("compile", "tests", "coverage", "complexity", "crap", "mutation", "llm")
 _MARKDOWN_ROWS = 5
 
 
@@ -24,9 +23,9 @@ def _analyze(project: Project, request: Request) -> Scorecard:
     return analyze(request, project.config(request.flags), project.progress)
 
 
-def _judged(project: Project, request: Request, *notes: str) -> Summary:
+def _judged(project: Project, request: Request) -> Summary:
     card = _analyze(project, request)
-    return with_findings(summary(card, notes), card)
+    return with_findings(summary(card), card)
 
 
 class AnalyzeDiff(Tool):
@@ -92,4 +91,6 @@ class AutoScan(Tool):
 
     def run(self, project: Project) -> Summary:
         note = "This verdict is on the scanners alone: no build or test ran. analyze_diff judges a change."
-        return _judged(project, Request(flags=_NOT_SCANNERS), note)
+        # As a list of paths, so that it adds no line to the history of whole runs.
+        card = _analyze(project, Request(paths=(".",), flags={"engines": dict.fromkeys(_NOT_SCANNERS, False)}))
+        return with_findings(summary(card, [note]), card)
