@@ -79,7 +79,7 @@ class AnalyzeFileAst(Tool):
         )
 
 
-class Reach(Answer, kw_only=True):
+class Tested(Answer, kw_only=True):
     file: str
     has_test: bool
     basis: str | None
@@ -92,7 +92,7 @@ class RequireTestHarness(Tool):
 
     file_path: FilePath
 
-    def run(self, project: Project) -> Reach:
+    def run(self, project: Project) -> Tested:
         file = project.inside(self.file_path)
         if (project.root / file).is_dir():
             raise ScorecardError(f"{self.file_path} is a folder. Name a source file.")
@@ -100,7 +100,7 @@ class RequireTestHarness(Tool):
         notes = [_EVIDENCE[harness.basis]] + [f"There is no file {file} yet."] * (not (project.root / file).exists())
         tests = harness.tests[:_MOST_TESTS]
         notes += [f"Only {len(tests)} of {len(harness.tests):,} test files are listed."] * (tests != harness.tests)
-        return Reach(file=file, has_test=harness.reached, basis=harness.basis, tests=tests, notes=tuple(notes))
+        return Tested(file=file, has_test=harness.reached, basis=harness.basis, tests=tests, notes=tuple(notes))
 
 
 class Spot(Record, kw_only=True):
@@ -112,6 +112,7 @@ class Spot(Record, kw_only=True):
     score: float
     test_first: str = ""
     line: int = 0
+    reach: model.Reach | None = None
 
 
 class Ranking(Answer, kw_only=True):
@@ -121,7 +122,8 @@ class Ranking(Answer, kw_only=True):
 
 class Hotspots(Tool):
     """Ranks the files where a test pays most, by recent commits (churn), the files that depend on them and their worst
-    CRAP, and names the function to test first. It uses the last run's coverage, and runs nothing."""
+    CRAP, and names the function to test first. It uses the last run's coverage; where there is none, `reach` hints
+    whether a test calls that function. It runs nothing."""
 
     limit: Limit = 0
     offset: Offset = 0
@@ -143,6 +145,7 @@ def _spot(spot: model.Hotspot) -> Spot:
         score=spot.score,
         test_first=clipped(first.symbol, 150) if first else "",
         line=first.start_line if first else 0,
+        reach=first.reach if first else None,
     )
 
 
