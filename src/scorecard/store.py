@@ -16,13 +16,16 @@ T = TypeVar("T")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Readers see the old file or the new one, never a part. A link stays a link, and permissions are kept."""
+    """Readers see the old file or the new one, never a part. A link stays a link; owner and mode are kept."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             with contextlib.suppress(FileNotFoundError):
-                os.chmod(file.fileno(), target.stat().st_mode)
+                old = target.stat()
+                with contextlib.suppress(OSError):  # only root can, and only root needs to
+                    os.chown(file.fileno(), old.st_uid, old.st_gid)
+                os.chmod(file.fileno(), old.st_mode)
             file.write(data)
         draft.replace(target)
     finally:

@@ -24,7 +24,12 @@ def test_the_cli_the_stop_hook_and_mcp_agree_on_a_change(tree):
     by_hook = hook("Stop")
 
     expected = {(f["rule"], f["file"], f["span"]["start_line"]) for f in by_cli["findings"]}
-    assert {rule for rule, *_ in expected} == {"crap.over_threshold", "lint.failed", "secrets.github_token", "test.failed"}
+    assert {rule for rule, *_ in expected} == {
+        "crap.over_threshold",
+        "lint.failed",
+        "secrets.github_token",
+        "test.failed",
+    }
     assert (by_cli["verdict"], by_mcp["verdict"], by_hook.code) == ("fail", "fail", 2)
     assert {f["id"] for f in by_mcp["findings"]} == {f["id"] for f in by_cli["findings"]}
     assert {(f["rule"], f["file"], f["line"]) for f in by_mcp["findings"]} == expected

@@ -70,10 +70,12 @@ def test_twice_is_once_and_removal_gives_back_every_byte(tree, home, setup, mark
 def test_links_and_permissions_are_kept(home, setup):
     real = home.write({"dotfiles/claude.json": "{}"}).path / "dotfiles/claude.json"
     real.chmod(0o640)
+    owner = os.getuid() or 1234  # root can give a file away
+    os.chown(real, owner, -1)
     (home.path / ".claude.json").symlink_to(real)
     assert setup().code == 0 and "sc" in json.loads(real.read_text())["mcpServers"]
     assert (home.path / ".claude.json").is_symlink() and real.stat().st_mode & 0o777 == 0o640
-    assert os.listdir(real.parent) == ["claude.json"]
+    assert os.listdir(real.parent) == ["claude.json"] and real.stat().st_uid == owner
 
 
 def test_skill_folders_that_are_linked_together(home, setup):

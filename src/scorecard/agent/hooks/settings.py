@@ -8,6 +8,7 @@ import msgspec
 
 from scorecard import claude_crap
 from scorecard.config import FILE_NAME, Config, Strictness, Table, config_files, overlay, parse_table, strictness_named
+from scorecard.inheritance import config_at
 from scorecard.text import decode
 
 PROJECT_FILES = (claude_crap.FILE_NAME, FILE_NAME)
@@ -37,14 +38,7 @@ def config_from(texts: Mapping[str, str]) -> Config:
 
 def settings_for(root: str, file: str) -> tuple[Config, str]:
     """Those of the sub-project that holds `file`, and the file's name as they see it."""
-    folder = Path(root)
-    config = config_from(read_settings(folder))
-    for parent in reversed((folder / file).parents[: file.count("/")]):
-        if (parent / FILE_NAME).is_file():
-            from scorecard.inheritance import inherited_config
-
-            config, folder = inherited_config(config, str(parent.relative_to(folder)), parent, {}), parent
-    return config, str(Path(root, file).relative_to(folder))
+    return config_at(Path(root), config_from(read_settings(Path(root))), file)
 
 
 def strictness_in_environment() -> Strictness | None:
