@@ -24,7 +24,9 @@ def write(tree, name, content, **fields):
 
 
 def edit(tree, name, old, new, **fields):
-    return advice(tree.write({name: tree.read(name).replace(old, new)}), name, "Edit", old_string=old, new_string=new, **fields)
+    return advice(
+        tree.write({name: tree.read(name).replace(old, new)}), name, "Edit", old_string=old, new_string=new, **fields
+    )
 
 
 def measured(tree, coverage, mode="tree"):
@@ -60,7 +62,9 @@ def test_an_edit_to_an_inner_function_leaves_the_outer_alone(tree):
     assert "outer.inner" in said and "outer (" not in said
 
 
-@pytest.mark.parametrize("spell", [lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"), lambda text: text.encode("utf-16")])
+@pytest.mark.parametrize(
+    "spell", [lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"), lambda text: text.encode("utf-16")]
+)
 def test_spelling_changes_nothing(tree, spell):
     tree.write({"a.py": spell(py_function("a", 7) + py_function("b", 7))})
     said = advice(tree, "a.py", "Edit", old_string="def c(x):\r\n", new_string="def b(x):\r\n")

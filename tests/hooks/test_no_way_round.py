@@ -42,7 +42,10 @@ def test_a_new_baseline_fails_seen_or_ignored(project):
 
 
 def test_the_users_own_settings_are_held_too(tree, tmp_path):
-    home, env = Tree(tmp_path / "home").write({"sc/analyzer.toml": STRICT_SETTING}), {"XDG_CONFIG_HOME": tmp_path / "home"}
+    home, env = (
+        Tree(tmp_path / "home").write({"sc/analyzer.toml": STRICT_SETTING}),
+        {"XDG_CONFIG_HOME": tmp_path / "home"},
+    )
     begin(tree.commit(quick_project()), env)
     home.write({"sc/analyzer.toml": "[gates]\ncrap_threshold = 999"})
     assert stop(tree.write(FRESH), env).code == 2

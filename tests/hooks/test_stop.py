@@ -8,6 +8,9 @@ from scorecard.dashboard import announced
 from support import Tree, py_function, py_project, py_test, token
 
 
+RUFF = {"ruff.toml": '[lint]\nselect = ["F"]'}
+
+
 @pytest.fixture
 def project(tree):
     begin(tree.commit(quick_project()))
@@ -23,7 +26,7 @@ def test_the_briefing(tree):
 
 
 def test_a_test_lets_the_agent_finish_and_old_lint_is_not_its_fault(tree):
-    begin(tree.commit(py_project() | {"src/demo/old.py": "import os\n\n\n" + py_function("legacy", 12)}))
+    begin(tree.commit(py_project() | RUFF | {"src/demo/old.py": "import os\n\n\n" + py_function("legacy", 12)}))
     tree.write({"src/demo/old.py": tree.read("src/demo/old.py").replace("-1", "-2") + py_function("fresh", 9)})
     run = stop(tree)
     assert run.code == 2 and "fresh" in run.err and "legacy" not in run.err and "lint" not in run.err
@@ -31,7 +34,7 @@ def test_a_test_lets_the_agent_finish_and_old_lint_is_not_its_fault(tree):
 
 
 def test_lint_that_an_edit_causes_on_another_line_is(tree):
-    begin(tree.commit(py_project() | {"src/demo/old.py": "import os\nimport sys\n\nA = sys.path\n"}))
+    begin(tree.commit(py_project() | RUFF | {"src/demo/old.py": "import os\nimport sys\n\nA = sys.path\n"}))
     run = stop(tree.write({"src/demo/old.py": "import os\nimport sys\n\nA = 1\n"}))
     assert run.code == 2 and "old.py:2" in run.err and "old.py:1" not in run.err
 

@@ -18,7 +18,9 @@ def blames_only_fresh(run):
 def test_what_was_uncommitted_at_the_start(tree):
     tree.commit(quick_project() | {"tests/test_a.py": "def test_a():\n    assert 1\n"})
     (tree.path / "tests/test_a.py").unlink()
-    tree.write(OLD | {"src/app.py": py_function("legacy_too", 9), "caf\udce9 key.txt": token()}).git("add", "src/app.py")
+    tree.write(OLD | {"src/app.py": py_function("legacy_too", 9), "caf\udce9 key.txt": token()}).git(
+        "add", "src/app.py"
+    )
     Tree(tree.path / "clone").commit(OLD)
     status = tree.git("status", "--porcelain")
     begin(tree)
@@ -51,7 +53,11 @@ def test_compacting_and_resuming_keep_the_start(tree):
 
 def test_a_change_of_branch(tree):
     tree.commit(quick_project()).branch(OLD).git("checkout", "-q", "main")
-    begin(tree.commit({"tests/test_a.py": "def test_a():\n    assert 1\n"}).write({"src/draft.py": py_function("legacy", 7)}))
+    begin(
+        tree.commit({"tests/test_a.py": "def test_a():\n    assert 1\n"}).write(
+            {"src/draft.py": py_function("legacy", 7)}
+        )
+    )
     tree.git("checkout", "-q", "feature")
     assert is_silent(stop(tree))
     assert blames_only_fresh(stop(tree.commit(FRESH)))

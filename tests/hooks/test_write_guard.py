@@ -97,12 +97,16 @@ def test_other_events_and_tools_get_no_answer(tree):
 def test_the_guard_loads_nothing_heavy(tree):
     event = payload(tree, "PreToolUse", tool_name="Bash", tool_input={"command": "ls"})
     code = "import sys; was = {*sys.modules}; from scorecard.cli import main; main(); print(*{*sys.modules} - was)"
-    done = subprocess.run([sys.executable, "-c", code, "hook"], input=event, env=environment(), capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", code, "hook"], input=event, env=environment(), capture_output=True, text=True
+    )
     assert {*done.stdout.split()} & {"json", "argparse", "msgspec", "pathlib", "typing", "tree_sitter"} <= {"json"}
     assert "scorecard.agent.hooks.guard" in done.stdout
 
 
-TEXT = st.text() | st.sampled_from(["../..", "a\0b", "\ud800", "~", "~\0", "/", ".", "a.py", "x" * 5000, "\0/../a", token()])
+TEXT = st.text() | st.sampled_from(
+    ["../..", "a\0b", "\ud800", "~", "~\0", "/", ".", "a.py", "x" * 5000, "\0/../a", token()]
+)
 VALUES = st.recursive(st.none() | st.booleans() | st.integers() | TEXT, st.lists, max_leaves=3)
 FIELDS = st.sampled_from(["file_path", "notebook_path", "content", "old_string", "new_string", "command", "edits"])
 

@@ -2,20 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
-from scorecard.languages import language_of
+from scorecard.languages import EXTENSIONS, language_of
 from scorecard.store import LAST_SCORECARD, Store
 from scorecard.workspace.files import open_workspace
 from scorecard.workspace.git import Git
 from scorecard.workspace.layout import Layout, Role
 
-_MAY_BE_A_TEST = r"[Tt]est|[Ss]pec|e2e|cypress|\.cy\.|\.bats|/it/"
+_MAY_BE_A_TEST = re.compile(r"[Tt]est|[Ss]pec|e2e|cypress|\.cy\.|\.bats|/it/")
 _TEST_AFFIX = r"(?i)^tests?[-_]?|[-_.]?(?:unit)?(?:tests?|specs?|cy|e2e-spec)$"
 _NAMED_BY_FOLDER = ("__init__", "index", "mod", "lib", "main")
 _FAMILIES = (
@@ -23,7 +23,8 @@ _FAMILIES = (
     {"c", "cpp"},
     {"java", "kotlin", "scala"},
 )
-_MOST_BYTES_SEARCHED = 8 << 20
+_HEAD_BYTES = 32 << 10
+_MOST_BYTES_SEARCHED = 32 << 20
 
 
 class LastRow(Struct, frozen=True):
@@ -75,22 +76,26 @@ def find_harness(root: Path, file: str) -> Harness:
 
 
 def _by_convention(root: Path, file: str, since: float | None, rows: tuple[LastRow, ...]) -> Harness:
-    tests = [test for test in _test_files(root, file) if _is_newer(f"{root}/{test}", since)]
-    if named := tuple(test for test in tests if _is_named_after(test, file)):
+    """The cheap conditions come first, since a large repository has thousands of tests."""
+    git = Git.find(root)
+    files = git.files() if git else open_workspace(root).files
+    layout, endings = cache(lambda: Layout(files)), _endings(file)
+    likely = [name for name in files if name.endswith(endings) and _MAY_BE_A_TEST.search(name)]
+
+    def tests_among(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name for name in names if layout().role(name) is Role.TEST and _is_newer(f"{root}/{name}", since))
+
+    if named := tests_among(_named_after(likely, file)):
         return Harness("name", named, rows)
-    mentioning = tuple(_mentioning(root, tests, _module_name(file)))
+    mentioning = tests_among(_mentioning(root, likely, _module_name(file)))
     return Harness("mention" if mentioning else None, mentioning, rows)
 
 
-def _test_files(root: Path, file: str) -> Iterator[str]:
-    """Those in the file's own language, or in one that can call it. A script is tested from any."""
-    git = Git.find(root)
-    files = git.files() if git else open_workspace(root).files
-    language, layout = language_of(file), Layout(files)
+def _endings(file: str) -> tuple[str, ...]:
+    """Of its own language, and those that can call it. A script is tested from any."""
+    language = language_of(file) or "bash"
     family = next((family for family in _FAMILIES if language in family), {language})
-    for name in filter(re.compile(_MAY_BE_A_TEST).search, files):
-        if (language in (None, "bash") or language_of(name) in family) and layout.role(name) is Role.TEST:
-            yield name
+    return ("",) if language == "bash" else tuple(ending for name in family for ending in EXTENSIONS[name])
 
 
 def _stem(file: str) -> str:
@@ -102,10 +107,11 @@ def _module_name(file: str) -> str:
     return folder if _stem(file) in _NAMED_BY_FOLDER and folder not in ("", "src") else _stem(file)
 
 
-def _is_named_after(test: str, file: str) -> bool:
+def _named_after(tests: Sequence[str], file: str) -> list[str]:
     if file.endswith(".go"):  # a package is tested as a whole
-        return os.path.dirname(test) == os.path.dirname(file)
-    return _plain(re.sub(_TEST_AFFIX, "", _stem(test))) == _plain(_module_name(file))
+        return [test for test in tests if os.path.dirname(test) == os.path.dirname(file)]
+    name = _plain(_module_name(file))
+    return [test for test in tests if name in _plain(test) and _plain(re.sub(_TEST_AFFIX, "", _stem(test))) == name]
 
 
 def _plain(name: str) -> str:
@@ -116,13 +122,25 @@ def _mentioning(root: Path, tests: Sequence[str], name: str) -> Iterator[str]:
     """As an import or a type would: a name such as `new` or `core` is also a common word."""
     word = os.fsencode(name)
     before = rb"" if name[:1].isupper() else rb"(?:\b(?:import|from|use|using|require\w*|include|source|load)\b.*|/)"
-    used, left = re.compile(rb"%b\b%b\b" % (before, re.escape(word))), _MOST_BYTES_SEARCHED
+    used, left = rb"%b\b%b\b" % (before, re.escape(word)), _MOST_BYTES_SEARCHED
     for test in tests:
-        with suppress(OSError), open(f"{root}/{test}", "rb") as stream:
-            data = stream.read(left)
-            left -= len(data)
-            if word in data and used.search(data):
-                yield test
+        data = _head(f"{root}/{test}")
+        if word in data and re.search(used, data):
+            yield test
+        if (left := left - len(data)) < 0:
+            return
+
+
+def _head(path: str) -> bytes:
+    """Imports are at the top."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            return os.read(descriptor, _HEAD_BYTES)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""
 
 
 def _holds_tests(path: Path) -> bool:

@@ -3,6 +3,7 @@
 Exit 0: go on. 2: blocked, with the reason on stderr. 1: the hook itself failed, which blocks nothing.
 """
 
+import gc
 import json
 import sys
 
@@ -19,6 +20,7 @@ def configure(parser: "ArgumentParser") -> None:
 
 
 def run(args: "Namespace | None" = None) -> int:
+    gc.set_threshold(100_000)  # Collecting while modules load, and again at exit, is a tenth of an answer's time.
     try:
         reply = answer(b"" if sys.stdin.isatty() else sys.stdin.buffer.read())
     except (Exception, KeyboardInterrupt) as error:
@@ -29,4 +31,5 @@ def run(args: "Namespace | None" = None) -> int:
         print(json.dumps(reply.output))
     if reply.reason:
         print(reply.reason, file=sys.stderr)
+    gc.freeze()
     return reply.code
