@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from scorecard.facts import Edit
 from scorecard.syntax.extractors import Extractor, Match, Parsed
-from scorecard.syntax.extractors.mutations_table import KINDS, LANGUAGES, SHELL_SWAPS, SWAPS, other_value
+from scorecard.syntax.extractors.mutations_results import declared_result, other_value, returned
+from scorecard.syntax.extractors.mutations_table import KINDS, LANGUAGES, SHELL_SWAPS, SWAPS
 from scorecard.syntax.nodes import line, parts, text
 
 _WAIVER = b"sc:no-mutate"
@@ -59,8 +60,8 @@ def _changes(node: Node, language: str) -> Iterator[_Change]:
         yield _Change(node, "", f"`{text(node.children[0])}` removed", node.children[1].start_byte)
     if node.type in KINDS.branches:
         yield from _negated_condition(node, language)
-    if node.type in KINDS.returns and (value := _returned(node, language)):
-        yield from _other_return(value, language)
+    if value := returned(node, language):
+        yield from _other_return(value[0], value[-1].end_byte, language)
 
 
 def _swaps(node: Node, language: str) -> Iterator[_Change]:
@@ -69,13 +70,20 @@ def _swaps(node: Node, language: str) -> Iterator[_Change]:
         spelling = _operator(part)
         if joins_text and spelling.startswith(("+", "*", "%")):
             continue
-        for other in (SHELL_SWAPS if language == "bash" else SWAPS).get(spelling, ()):
+        for other in (SHELL_SWAPS if language == "bash" and not _is_arithmetic(node) else SWAPS).get(spelling, ()):
             if other not in ("in", "not in", "is", "is not") or language == "python":
                 yield _Change(part, other, f"`{spelling}` to `{other}`")
 
 
+def _is_arithmetic(node: Node) -> bool:
+    """In the shell, `>` compares numbers only between double parentheses."""
+    while node.type.endswith("_expression") and node.parent:
+        node = node.parent
+    return text(node.children[0]) in ("((", "$((", "for")
+
+
 def _operator(node: Node) -> str:
-    is_token = not node.is_named or node.type.endswith("_operator")
+    is_token = not node.is_named or node.type.endswith(("_operator", "operator_identifier"))
     return text(node) if is_token and node.end_byte - node.start_byte <= _LONGEST_OPERATOR else ""
 
 
@@ -84,7 +92,7 @@ def _is_negation(node: Node) -> bool:
 
 
 def _unwrapped(node: Node) -> Node:
-    while node.type in _WRAPPERS and len(inner := parts(node)) == 1:
+    while (node.type in _WRAPPERS or node.type == "compound_statement") and len(inner := parts(node)) == 1:
         node = inner[0]
     return node
 
@@ -112,41 +120,21 @@ def _negated_condition(branch: Node, language: str) -> Iterator[_Change]:
 def _unnamed_condition(branch: Node, language: str) -> Node | None:
     if language == "python":
         return parts(branch)[branch.type == "conditional_expression"]
+    if branch.type == "elif_clause":
+        return parts(branch)[0]
     tokens = [part.type for part in branch.children[:4]]
     return branch.children[2] if tokens[1::2] == ["(", ")"] else None
 
 
-def _returned(node: Node, language: str) -> Node | None:
-    if node.type == "function_item":  # Rust's last expression
-        body = node.child_by_field_name("body")
-        return next((last for last in parts(body)[-1:] if not text(last).endswith((";", "}"))), None) if body else None
-    values = [part for part in parts(node) if part != node.children[0]]
-    if len(values) != 1 or text(node.children[0]) != "return":
-        return None
-    return parts(values[0])[-1] if language == "go" else values[0]
-
-
-def _other_return(value: Node, language: str) -> Iterator[_Change]:
-    code = text(value)
+def _other_return(value: Node, end: int, language: str) -> Iterator[_Change]:
+    whole = value.parent or value
+    code = (whole.text or b"")[value.start_byte - whole.start_byte : end - whole.start_byte].decode()
     if _is_inverted_already(value, language) or re.search(r"\byield\b", code):
         return
-    other = other_value(code, language, _declared_result(value))
+    other = other_value(code, language, declared_result(value, language))
     if other and other != code:
         shown = "the opposite" if other.startswith("!") else f"`{other}`"
-        yield _Change(value, other, f"{shown} returned instead")
-
-
-def _declared_result(value: Node) -> str:
-    """The type that the enclosing function returns; in Go, the last."""
-    function = value.parent
-    while function and function.type not in KINDS.functions:
-        function = function.parent
-    if function is None:
-        return ""
-    declared = next(filter(None, map(function.child_by_field_name, ("return_type", "result", "type"))), None)
-    if declared and declared.type == "parameter_list" and parts(declared):
-        declared = parts(declared)[-1].child_by_field_name("type")
-    return text(declared)
+        yield _Change(value, other, f"{shown} returned instead", end)
 
 
 EXTRACTOR = Extractor(dict.fromkeys(LANGUAGES, KINDS.wanted), _edits)

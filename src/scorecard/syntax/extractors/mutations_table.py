@@ -1,6 +1,5 @@
 """Which nodes are mutated, and into what. The grammars' names do not clash, so one table serves them all."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,12 +13,12 @@ class Kinds(NamedTuple):
     negations: frozenset[str]
     branches: frozenset[str]
     returns: frozenset[str]
-    functions: frozenset[str]
-    """In the languages of `_BY_TYPE`."""
+    tails: frozenset[str]
+    """Functions, or their bodies, that return their last expression."""
 
     @property
     def wanted(self) -> frozenset[str]:
-        return self.operations | self.negations | self.branches | self.returns | {"assert_statement"}
+        return self.operations | self.negations | self.branches | self.returns | self.tails | {"assert_statement"}
 
 
 # fmt: off
@@ -44,11 +43,11 @@ KINDS = Kinds(
     }),
     returns=frozenset({
         "return_statement", "return_expression", "return", "jump_expression", "control_transfer_statement",
-        "command", "function_item",
+        "command",
     }),
-    functions=frozenset({
-        "function_declaration", "method_declaration", "func_literal", "function_item", "closure_expression",
-        "lambda_expression",
+    tails=frozenset({
+        "function_item", "function_definition", "function_body", "arrow_function", "arrow_expression_clause",
+        "method", "singleton_method",
     }),
 )
 # fmt: on
@@ -78,47 +77,3 @@ SHELL_SWAPS: Mapping[str, Sequence[str]] = {
     **_both_ways(("-eq", "-ne")),
     "=": ("!=",),
 }
-
-_LITERALS = {
-    "true": "false",
-    "false": "true",
-    "True": "False",
-    "False": "True",
-    "0": "1",
-    r"-?[1-9]\d*": "0",
-    r"0\.0": "1.0",
-    r"-?\d+\.\d+": "0.0",
-    '""': '"mutant"',
-    r'"[^"\n]*"': '""',
-    r"None|null|nil|undefined|NULL|nullptr|default|\{\}|(?i:true|false)": "",
-}
-# TypeScript's `!` makes `undefined` fit every type.
-_NOTHING = {
-    "python": "None",
-    "javascript": "undefined",
-    "typescript": "undefined!",
-    "tsx": "undefined!",
-    "php": "null",
-    "ruby": "nil",
-    "csharp": "default",
-    "c": "0",
-    "cpp": "{}",
-}
-_BY_TYPE = {
-    "go": {r"u?int\d*|float\d+|byte|rune": "0", "string": '""', r"error|any|(\*|\[\]|map\[).*": "nil"},
-    "java": {"int|long|short|byte|char|float|double": "0", r"(?!boolean$).+": "null"},
-    "rust": {r"[iu](\d+|size)": "0", r"f\d+": "0.0", "Option<.*": "None", "String|Vec<.*": "Default::default()"},
-}
-
-
-def other_value(code: str, language: str, declared_type: str) -> str | None:
-    """Something else that a function could return in place of `code`, and still build."""
-    if (literal := _look_up(_LITERALS, code)) is not None:
-        return literal
-    if language in _BY_TYPE and declared_type in ("bool", "boolean"):
-        return f"!({code})"
-    return _NOTHING.get(language) or _look_up(_BY_TYPE.get(language, {}), declared_type)
-
-
-def _look_up(table: Mapping[str, str], code: str) -> str | None:
-    return next((value for pattern, value in table.items() if re.fullmatch(pattern, code)), None)
