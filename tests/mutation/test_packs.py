@@ -27,6 +27,7 @@ PROJECTS = {
         "b/b_test.go": GO_TEST.format("b", '"example.com/demo/a"\n', "if a.Checked() != 1 { t.Fail() }"),
     },
     "cargo": {
+        ".gitignore": "target\n",
         "Cargo.toml": '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n',
         "src/lib.rs": "pub fn checked() -> i32 {\n    1\n}\npub fn hollow() -> i32 {\n    2\n}\n"
         "#[test]\nfn it() {\n    hollow();\n    assert_eq!(checked(), 1);\n}\n",
