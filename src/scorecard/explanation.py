@@ -24,6 +24,7 @@ class ExplainedFunction(Struct, frozen=True):
     lines: tuple[SourceLine, ...]
     remedies: tuple[str, ...]
     """Each way to pass."""
+    survivors: tuple[Finding, ...] = ()
 
 
 class Explanation(Struct, frozen=True):

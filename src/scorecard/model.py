@@ -173,6 +173,14 @@ class ProjectResult(Struct, frozen=True):
     metrics: Metrics
 
 
+class Limits(Struct, frozen=True):
+    """What a project's shards may each keep to, and yet exceed together."""
+
+    max_violations: int
+    max_rating: Grade
+    minutes_per_line: float
+
+
 class Part(Struct, frozen=True):
     """How a run was split over CI jobs, so that `sc merge` can tell whether it has every piece."""
 
@@ -180,6 +188,8 @@ class Part(Struct, frozen=True):
     """The paths of all the projects, where this scorecard has only one."""
     shard: int = 1
     shards: int = 1
+    limits: dict[str, Limits] = {}
+    """Of a shard, by project path."""
 
 
 class BaselineState(Struct, frozen=True, kw_only=True):

@@ -29,7 +29,7 @@ def accept_debt(request: Request, config: Config, progress: Progress, *, only_ti
     card = analyze(request if before else replace(request, baseline=None), config, progress)
     if obstacle := _why_coverage_is_unknown(card):
         raise ScorecardError(f"no baseline was written, as it would record tested code as untested:\n{obstacle}")
-    after = next_baseline(card, before or _EMPTY, only_tighten=only_tighten)
+    after = next_baseline(card, before or _EMPTY, config, only_tighten=only_tighten)
     save_baseline(path, after)
     return Accepted(before or _EMPTY, after, card)
 

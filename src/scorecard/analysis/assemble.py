@@ -21,6 +21,7 @@ from scorecard.model import (
     CrapTable,
     Finding,
     GitState,
+    Limits,
     Metrics,
     Mutation,
     Part,
@@ -83,11 +84,18 @@ def assemble(request: Request, subject: Subject, results: Results, *, rated: boo
         engines_skipped=tuple(engine for engine in ENGINES if engine not in ran),
         duration_ms=round((time.monotonic() - results.started) * 1000),
         runs=tuple(results.runs),
-        part=Part((), *subject.shard) if subject.shard != (1, 1) else None,
-        baseline=ratchet.progress(baseline, findings, ran, subject.scope.is_whole) if baseline else None,
+        part=_part(subject),
         left_out=results.left_out.by_reason(),
     )
+    if baseline:
+        card = replace(card, baseline=ratchet.progress(baseline, card, config, subject.scope.is_whole))
     return masker.deep(card)
+
+
+def _part(subject: Subject) -> Part | None:
+    config = subject.config
+    limits = Limits(config.gates.max_violations, config.ratings.max, config.ratings.minutes_per_line)
+    return Part((), *subject.shard, {".": limits}) if subject.shard != (1, 1) else None
 
 
 def _as_judged(checks: Sequence[Check], subject: Subject, masker: Masker) -> list[Check]:

@@ -72,9 +72,15 @@ def _function_at(
         )
         for number, text in enumerate(source[function.start_line - 1 : function.end_line], function.start_line)
     )
-    return ExplainedFunction(
-        function.symbol, file, function.cc, row, threshold, lines, _remedy(function, row, threshold)
-    )
+    remedies, survivors = _remedy(function, row, threshold), _survivors(row, card)
+    return ExplainedFunction(function.symbol, file, function.cc, row, threshold, lines, remedies, survivors)
+
+
+def _survivors(row: Row | None, card: Scorecard | None) -> tuple[Finding, ...]:
+    if row is None or card is None:
+        return ()
+    own = (f for f in card.findings if (f.rule, f.file, f.symbol) == ("mutation.survivor", row.file, row.symbol))
+    return tuple(f for f in own if f.span and row.start_line <= f.span.start_line <= row.end_line)
 
 
 def _functions(folder: Path, file: str) -> Sequence[Function]:

@@ -15,6 +15,7 @@ from scorecard.model import (
     MUTANT_WORDS,
     Finding,
     Gate,
+    Limits,
     Metrics,
     Mutation,
     ProjectResult,
@@ -47,6 +48,7 @@ def seen_from_root(card: Scorecard, name: str, path: str) -> Scorecard:
         runs=tuple(replace(run, project=path) for run in card.runs),
         left_out={reason: tuple(prefix + item for item in names) for reason, names in card.left_out.items()},
         projects=(project,) if card.pack else (),
+        part=card.part and replace(card.part, limits={path: card.part.limits["."]}),
     )
 
 
@@ -66,7 +68,7 @@ def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
         cards[0],
         pack=",".join(sorted({name for card in cards for name in (card.pack or "").split(",")} - {""})) or None,
         verdict=max((card.verdict for card in cards), key=_VERDICTS.index),
-        gates=_gates(gate for card in cards for gate in card.gates),
+        gates=worst_gates(gate for card in cards for gate in card.gates),
         scores={name: min(scoring.scores(own)[name] for own in by_project) for name in DIMENSIONS},
         ratings=_ratings(by_project, {p.path: p.metrics.loc for p in projects}, metrics.loc, minutes_per_line),
         metrics=metrics,
@@ -88,6 +90,10 @@ def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
     )
 
 
+def shard_limits(cards: Iterable[Scorecard]) -> dict[str, Limits]:
+    return {path: limits for card in cards if card.part for path, limits in card.part.limits.items()}
+
+
 def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     groups = defaultdict(list)
     for item in items:
@@ -107,7 +113,7 @@ def _weight(finding: Finding) -> tuple[bool, float]:
     return not finding.known, finding.evidence.get("crap", 0)
 
 
-def _gates(gates: Iterable[Gate]) -> tuple[Gate, ...]:
+def worst_gates(gates: Iterable[Gate]) -> tuple[Gate, ...]:
     worst = [_worst_gate(same) for same in _grouped(gates, lambda gate: gate.id)]
     return tuple(sorted(worst, key=lambda gate: list(GATES).index(gate.id)))
 
@@ -130,7 +136,7 @@ def _project(shards: Sequence[ProjectResult], findings: Sequence[Finding]) -> Pr
     return replace(
         shards[0],
         verdict=max((shard.verdict for shard in shards), key=_VERDICTS.index),
-        gates=_gates(gate for shard in shards for gate in shard.gates),
+        gates=worst_gates(gate for shard in shards for gate in shard.gates),
         scores=scoring.scores(own),
         metrics=_shared([shard.metrics for shard in shards], own),
     )

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from scorecard import history
 from scorecard.analysis.assemble import assemble
 from scorecard.analysis.examine import examine
-from scorecard.analysis.merge import merge, seen_from_root
+from scorecard.analysis.merge import merge, seen_from_root, shard_limits
 from scorecard.analysis.request import Request
 from scorecard.analysis.target import git_state, open_target
 from scorecard.analysis.tree import Tree
@@ -67,8 +67,7 @@ def _judge_side_by_side(tree: Tree, units: Sequence[Unit], stop: Stop, progress:
             raise
     card = merge(cards, tree.config.ratings.minutes_per_line)
     whole = tree.scope.is_whole and tree.request.project is None
-    standing = (
-        ratchet.progress(tree.baseline, card.findings, card.engines_run, whole) if tree.baseline else card.baseline
-    )
+    card = replace(card, part=cards[0].part and replace(cards[0].part, limits=shard_limits(cards)))
+    standing = ratchet.progress(tree.baseline, card, tree.config, whole) if tree.baseline else card.baseline
     crap = replace(card.crap, threshold=tree.config.gates.crap_threshold)
-    return replace(card, crap=crap, scope=tree.scope.summary(), baseline=standing, part=cards[0].part)
+    return replace(card, crap=crap, scope=tree.scope.summary(), baseline=standing)

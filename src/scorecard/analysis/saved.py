@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from scorecard.analysis.merge import merge
+from scorecard.analysis.merge import merge, shard_limits
+from scorecard.analysis.shards import judged_together
 from scorecard.config import Config
 from scorecard.errors import ScorecardError
 from scorecard.model import SCHEMA, Part, Scorecard
@@ -37,7 +38,9 @@ def merge_saved(paths: Sequence[Path], config: Config, *, partial: bool = False)
             f"no scorecard was given for {', '.join(lacking)}, so there is no verdict on the whole.\n"
             "Check that each job finished, or pass --partial to judge only these."
         )
-    return cards[0] if len(cards) == 1 else merge(cards, config.ratings.minutes_per_line)
+    if len(cards) == 1:
+        return cards[0]
+    return judged_together(merge(cards, config.ratings.minutes_per_line), shard_limits(cards))
 
 
 def _lacking(cards: Sequence[Scorecard]) -> list[str]:

@@ -80,11 +80,16 @@ def crap_check(rows: Sequence[Scored], config: Config) -> Check:
     threshold_for = thresholds(config)
     by_row = [[_held(found, s) for found in _findings(s, threshold_for(s.row.file), config)] for s in rows]
     failing = sum(any(not found.known for found in findings) for findings in by_row)
+    return too_complex(tuple(chain.from_iterable(by_row)), failing, config.gates.max_violations)
+
+
+def too_complex(findings: tuple[Finding, ...], failing: int, max_violations: int) -> Check:
+    """`failing` counts rows, which may have two findings each."""
     return Check(
         "crap",
         reason=f"{counted(failing, 'function')} too complex for the tests" if failing else None,
-        findings=tuple(chain.from_iterable(by_row)),
-        tolerated=failing <= config.gates.max_violations,
+        findings=findings,
+        tolerated=failing <= max_violations,
     )
 
 

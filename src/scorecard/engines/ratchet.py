@@ -1,10 +1,12 @@
 """Holds a run against the baseline: what it knows becomes a note, unless it got worse."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from scorecard.baseline import Baseline, KnownFinding, KnownRow
+from scorecard.config import Config
 from scorecard.engines.crap import Scored
 from scorecard.engines.lineage import Identity, pair_rows
 from scorecard.facts import FileFacts
@@ -52,11 +54,11 @@ def with_known_findings(checks: Sequence[Check], baseline: Baseline) -> list[Che
     ]
 
 
-def progress(baseline: Baseline, findings: Sequence[Finding], ran: Collection[str], whole: bool) -> BaselineState:
+def progress(baseline: Baseline, card: Scorecard, config: Config, whole: bool) -> BaselineState:
     """What is fixed can be told only from the `whole` tree."""
-    left = _entries(findings, ran, baseline, only_tighten=True)
+    left = next_baseline(card, baseline, config, only_tighten=True)
     fixed = len(baseline.functions) + len(baseline.findings) - len(left.functions) - len(left.findings)
-    return standing(findings, fixed if whole else None)
+    return standing(card.findings, fixed if whole else None)
 
 
 def standing(findings: Sequence[Finding], fixed: int | None) -> BaselineState:
@@ -78,20 +80,27 @@ def project_baseline(baseline: Baseline, prefix: str, project: Workspace, whole:
     return Baseline(tuple(row for row in rows if project.owns(row.file)), tuple(found))
 
 
-def next_baseline(card: Scorecard, old: Baseline, *, only_tighten: bool) -> Baseline:
-    return _entries(card.findings, card.engines_run, old, only_tighten)
-
-
-def _entries(findings: Sequence[Finding], ran: Collection[str], old: Baseline, only_tighten: bool) -> Baseline:
+def next_baseline(card: Scorecard, old: Baseline, config: Config, *, only_tighten: bool) -> Baseline:
     """An engine that did not run has shown nothing to be fixed, so its old entries stay."""
-    others = [
-        KnownFinding(finding.file or "", finding.rule, finding.fingerprint)
-        for finding in findings
-        if _is_listed_as_finding(finding) and (finding.known or not only_tighten)
+    listed = list(filter(_is_listed_as_finding, card.findings))
+    others = [KnownFinding(f.file or "", f.rule, f.fingerprint) for f in listed if f.known or not only_tighten]
+    ran = {*card.engines_run, *(finding.engine for finding in listed)}
+    if (config.mutation.mode, card.mutation.status, card.part) != ("full", "ran", None):
+        ran.discard("mutation")  # Some mutants were not tried.
+    unseen = [
+        entry for entry in (Counter(old.findings) - Counter(others)).elements() if _engine_of(entry.rule) not in ran
     ]
-    ran = {*ran, *(finding.engine for finding in findings if _is_listed_as_finding(finding))}
-    others += [entry for entry in old.findings if _engine_of(entry.rule) not in ran]
-    return Baseline(_rows(findings, only_tighten) if "crap" in ran else old.functions, tuple(others))
+    rows = _rows(card.findings, only_tighten) if "crap" in ran else old.functions
+    return Baseline(_with_unmutated(rows, old, unseen), (*others, *unseen))
+
+
+def _with_unmutated(rows: Sequence[KnownRow], old: Baseline, unseen: Sequence[KnownFinding]) -> tuple[KnownRow, ...]:
+    """A row may owe its allowance to a survivor that this run did not try."""
+    files = {entry.file for entry in unseen if entry.rule == "mutation.survivor"}
+    scores = {(row.file, row.symbol): row.crap for row in sorted(rows, key=lambda row: row.crap)}
+    kept = [row for row in old.functions if row.file in files and row.crap > scores.get((row.file, row.symbol), 0)]
+    names = {(row.file, row.symbol) for row in kept}
+    return (*kept, *(row for row in rows if (row.file, row.symbol) not in names))
 
 
 def _rows(findings: Sequence[Finding], only_tighten: bool) -> tuple[KnownRow, ...]:

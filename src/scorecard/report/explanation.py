@@ -5,7 +5,7 @@ from typing import Any
 
 from scorecard.explanation import ExplainedFunction, Explanation, SourceLine
 from scorecard.model import Finding
-from scorecard.report.view import place
+from scorecard.report.view import change_lines, place
 from scorecard.text import counted, percent, printable
 
 _MARGIN = 18
@@ -25,6 +25,7 @@ def render(explanation: Explanation) -> str:
 def _finding(finding: Finding, with_fix: bool) -> Iterator[str]:
     yield "  ".join(filter(None, [finding.severity, finding.rule, place(finding), finding.symbol]))
     yield finding.message
+    yield from (f"  {line}" for line in change_lines(finding))
     yield from (f"  │ {line}" for line in str(finding.evidence.get("output", "")).splitlines())
     if with_fix:
         yield f"Fix: {finding.suggested_action}"
@@ -45,6 +46,8 @@ def _function(function: ExplainedFunction) -> Iterator[str]:
     digits = len(str(function.lines[-1].number))
     yield from (_source_line(line, digits) for line in function.lines)
     yield ""
+    for survivor in function.survivors:
+        yield from (f"{place(survivor)}  {survivor.message}", *(f"  {line}" for line in change_lines(survivor)), "")
     if function.remedies:
         yield f"The least that would pass {function.threshold:g}{', either one' * (len(function.remedies) > 1)}:"
         yield from (f"  - {remedy}" for remedy in function.remedies)

@@ -3,9 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from scorecard.model import Finding, Row, Scorecard
+from scorecard.model import Finding, Gate, Row, Scorecard
 from scorecard.report.changes import changes
-from scorecard.report.view import View, context, exit_line, grouped, headline, place, troubles
+from scorecard.report.view import (
+    View,
+    change_lines,
+    context,
+    exit_line,
+    gate_detail,
+    grouped,
+    headline,
+    place,
+    troubles,
+)
 from scorecard.text import counted, percent, printable
 
 MARKER = "<!-- scorecard-report -->"
@@ -72,7 +82,7 @@ def _no_coverage(leads: Sequence[Finding], folded: int) -> Iterator[str]:
 def _summary(card: Scorecard) -> Iterator[str]:
     shown = [gate for gate in card.gates if gate.enforced or gate.status != "skipped"]
     gates = (
-        [f"{_MARKS[g.status]} {_text(g.id)}", g.status, "enforced" if g.enforced else "advisory", _text(g.reason or "")]
+        [f"{_MARKS[g.status]} {_text(g.id)}", g.status, "enforced" if g.enforced else "advisory", _why(g, card)]
         for g in shown
     )
     yield _table(["Gate", "Status", "", "Why"], gates)
@@ -89,6 +99,10 @@ def _summary(card: Scorecard) -> Iterator[str]:
         card.ratings.overall,
     ]
     yield _table([*card.scores, "coverage", "rating"], [figures], len(figures))
+
+
+def _why(gate: Gate, card: Scorecard) -> str:
+    return _text(gate_detail(gate, card) if gate.id == "mutation" else gate.reason or "")
 
 
 def _of(title: str, shown: int, total: int) -> str:
@@ -121,8 +135,8 @@ def _finding(finding: Finding) -> str:
     label = finding.symbol or finding.evidence.get("code")
     head = " ".join(filter(None, [_code(place(finding)), _code(label)])) or "<b></b>"
     lines = [f"- {head} {_text(finding.message)}", f"→ {_text(finding.suggested_action)}"]
-    if "after" in finding.evidence:
-        lines[1:1] = [_code(f"- {finding.evidence['before']}"), _code(f"+ {finding.evidence['after']}")]
+    if change := change_lines(finding, _OUTPUT_LINES):
+        lines[1:1] = map(_code, change)
     elif not finding.symbol:
         lines[1:1] = map(_code, filter(None, str(finding.evidence.get("output", "")).split("\n")[-_OUTPUT_LINES:]))
     return "<br>".join(lines)

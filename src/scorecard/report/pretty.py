@@ -1,6 +1,5 @@
 """The terminal report."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
@@ -9,7 +8,17 @@ from rich.text import Text
 from scorecard.model import Finding, Gate, ProjectResult, Row, Scorecard
 from scorecard.report.changes import changes
 from scorecard.report.terminal import columns, function_table, heading, indented, left_out, show, text
-from scorecard.report.view import View, context, exit_line, gate_detail, grouped, headline, place, troubles
+from scorecard.report.view import (
+    View,
+    change_lines,
+    context,
+    exit_line,
+    gate_detail,
+    grouped,
+    headline,
+    place,
+    troubles,
+)
 from scorecard.text import counted, percent
 
 Parts = Iterator[RenderableType]
@@ -156,18 +165,16 @@ def _finding(finding: Finding, view: View) -> Parts:
         yield indented(message, 6)
     else:
         yield indented(line, 4)
-    if finding.rule == "mutation.survivor":
-        yield from _change(finding.evidence["before"], finding.evidence["after"], view)
+    yield from _change(finding, view)
     if view.verbose or not finding.symbol:
         yield from _output(finding.evidence.get("output", ""), view)
 
 
-def _change(before: str, after: str, view: View) -> Parts:
-    for sign, style, code in (("-", "red", before), ("+", "green", after)):
-        for line in textwrap.dedent(code).splitlines()[: None if view.verbose else _OUTPUT_LINES]:
-            shown = text(f"{sign} {line}", style)
-            shown.truncate(_MESSAGE_LENGTH, overflow="ellipsis")
-            yield indented(shown, 6)
+def _change(finding: Finding, view: View) -> Parts:
+    for line in change_lines(finding, None if view.verbose else _OUTPUT_LINES):
+        shown = text(line, "red" if line.startswith("-") else "green")
+        shown.truncate(_MESSAGE_LENGTH, overflow="ellipsis")
+        yield indented(shown, 6)
 
 
 def _output(output: str, view: View) -> Parts:

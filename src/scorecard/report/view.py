@@ -1,5 +1,6 @@
 """How much of a scorecard to show, and what every report for people says about it."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -59,6 +60,7 @@ def headline(card: Scorecard) -> str:
     skipped = [gate.id for gate in enforced if gate.status == "skipped"]
     lacking = dict.fromkeys(found.engine for found in card.findings if found.rule == "engine.unavailable")
     lists = {"failed": failed, "could not run": list(lacking), "skipped": skipped}
+    lists["not tried"] = [counted(card.mutation.left, "mutant")] * bool(card.mutation.left)
     parts = [f"{label}: {', '.join(names)}" for label, names in lists.items() if names]
     return "; ".join([passed, *parts] if card.verdict == "pass" else parts)
 
@@ -90,6 +92,14 @@ def _passing_detail(gate: Gate, card: Scorecard) -> str:
     if gate.id == "crap" and card.metrics.crap_over_threshold:
         return f"{card.metrics.crap_over_threshold:,} over the threshold, and allowed"
     return ""
+
+
+def change_lines(finding: Finding, most: int | None = None) -> list[str]:
+    """A surviving mutant's lines before and after, as in a diff. Nothing for another finding."""
+    if finding.rule != "mutation.survivor":
+        return []
+    sides = {sign: textwrap.dedent(finding.evidence[side]) for sign, side in (("-", "before"), ("+", "after"))}
+    return [f"{sign} {line}" for sign, code in sides.items() for line in code.split("\n")[:most] if line]
 
 
 def place(finding: Finding) -> str:
@@ -137,6 +147,7 @@ def one_line(finding: Finding) -> str:
     """What it is about, what is wrong and what to do, where the place is shown apart."""
     label = finding.symbol or finding.evidence.get("code")
     message = f"{label}: {finding.message}" if label else finding.message
+    message += "".join(f", giving `{line[2:]}`" for line in change_lines(finding, 1) if line.startswith("+"))
     return printable(f"{message[:_MESSAGE_LENGTH].rstrip('.')}. {finding.suggested_action[:_MESSAGE_LENGTH]}")
 
 
