@@ -28,6 +28,9 @@ def write_atomically(path: Path, data: bytes) -> None:
                 os.chmod(file.fileno(), old.st_mode)
             file.write(data)
         draft.replace(target)
+    except OSError as error:
+        error.filename = str(path)  # not the draft's name, nor none at all
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

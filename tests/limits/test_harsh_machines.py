@@ -73,3 +73,13 @@ def test_a_read_only_checkout(tree):
         shell(tree, "chmod -R u+w .")
     assert (done.returncode, "risky" in done.stdout) == (1, True), done.stderr
     assert not (tree.path / ".sc").exists()
+
+
+def test_a_full_temporary_folder_is_no_verdict(tree, tmp_path_factory):
+    if shell(tree, "unshare --map-root-user --mount true").returncode:
+        pytest.skip("a small disk of the test's own needs a mount namespace")
+    small = tmp_path_factory.mktemp("small")
+    tree.commit(commands(test="head -c 9000000 /dev/zero"))
+    line = f"mount -t tmpfs -o size=4m tmpfs {small} && TMPDIR={small} {BIN}/sc analyze"
+    done = shell(tree, f"unshare --map-root-user --mount sh -c '{line}'")
+    assert (done.returncode, "is full" in done.stderr) == (2, True), done.stderr

@@ -17,12 +17,15 @@ def test_the_deadline_ends_the_whole_group_even_if_it_ignores_the_signal(tree):
 
 
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
-def test_no_command_outlives_sc(tree, number, code):
+def test_no_command_and_no_raw_output_outlives_sc(tree, tmp_path_factory, number, code):
     tree.write(commands(test=HANG))
-    with subprocess.Popen([BIN / "sc", "analyze"], cwd=tree.path, env=environment(), stdout=subprocess.PIPE) as sc:
+    temporary = tmp_path_factory.mktemp("temporary")
+    env = environment(TMPDIR=temporary)
+    with subprocess.Popen([BIN / "sc", "analyze"], cwd=tree.path, env=env, stdout=subprocess.PIPE) as sc:
         assert eventually((tree.path / "pid").exists)
         sc.send_signal(number)
         assert (sc.stdout.read(), sc.wait()) == (b"", code)
+    assert eventually(lambda: not any(temporary.iterdir()))
     assert eventually(lambda: not alive(int(tree.read("pid"))))
 
 

@@ -2,18 +2,21 @@
 
 import itertools
 import re
+import shutil
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
+from scorecard.errors import ScorecardError
 from scorecard.pack import Output
 from scorecard.run.stop import Stop
 from scorecard.text import without_colour
 
 _TAIL_BYTES = 16_384
 _TAIL_LINES = 40
+_LEAST_ROOM = 1 << 20
 
 
 class Runner(ABC):
@@ -45,7 +48,11 @@ class Runner(ABC):
         """`env` is added to the runner's own. If `stop` has fired by the end, the output is incomplete."""
         stem = f"{self.name}-{next(self._numbers)}"
         stdout, stderr = self._spool / f"{stem}.out", self._spool / f"{stem}.err"
-        return Output(self._execute(argv, cwd, {**self.env, **env}, stdout, stderr, stop), stdout, stderr)
+        exit_code = self._execute(argv, cwd, {**self.env, **env}, stdout, stderr, stop)
+        disk = shutil.disk_usage(self._spool)  # Some virtual disks report no size at all.
+        if disk.total and disk.free < _LEAST_ROOM:  # Lost output would read as failed or uncovered tests.
+            raise ScorecardError(f"the disk that holds {self._spool.parent} is full. Make room, or set TMPDIR.")
+        return Output(exit_code, stdout, stderr)
 
     def without_scratch(self, text: str) -> str:
         """Each stage's private folder has a random name, which would make equal runs report differently."""

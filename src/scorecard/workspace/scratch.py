@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ DEPENDENCY_FOLDERS = frozenset({"node_modules", ".venv", "venv", "vendor", ".bun
 
 @contextmanager
 def private_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="sc-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="sc-", ignore_cleanup_errors=True) as folder, _removed_if_killed(folder):
         yield Path(folder).resolve()
 
 
@@ -68,3 +69,17 @@ def _link_entries(original: Path, copy: Path) -> None:
         for entry in original.iterdir():
             if entry.name != ".git":
                 (copy / entry.name).symlink_to(entry)
+
+
+@contextmanager
+def _removed_if_killed(folder: str) -> Iterator[None]:
+    """Raw tool output may hold secrets, so it goes even when sc has no chance to clean up: the pipe closes then."""
+    line = 'read -r _; sleep 1; rm -rf -- "$0"'  # The pause lets the commands that write there end first.
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(
+        ["/bin/sh", "-c", line, folder], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+    ) as janitor:
+        try:
+            yield
+        finally:
+            janitor.kill()
