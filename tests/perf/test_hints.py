@@ -84,6 +84,8 @@ FINE = [
     ("js", "for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) if (us[i][j] === os[i][j]) g();"),
     ("js", "for (let i = 0; i < n; i++) for (let j = i + 1; j < n; j++) if (us[i] === us[j]) g();"),
     ("js", "for (let i = 0; i < n; i++) for (let j = 0; j < m; j++) if (us[i] === os[j]) d[j + 1] = d[j];"),
+    ("js", "for (const u of us) u.listen('click', () => { for (const o of os) o.toggle(o === u) })"),
+    ("rs", "struct S { base: Option<Arc<B>> } for u in us { g(self.base.clone()); }"),
     ("rs", "base.map(|u| os.iter().find(|o| o.user == u.id));"),
     ("py", "for u in us:\n        g(deepcopy(u), u.tags.copy())"),
     ("py", "for u in us:\n        base.append(u)\n        g(base.copy())"),

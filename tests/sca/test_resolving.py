@@ -197,8 +197,13 @@ import 'dart:http'; // NOWHERE
 part 'a.g.dart';
 """,
 }
+RUBY_SERVER = {
+    "Gemfile": "gem 'nio4r'\n",
+    "lib/jruby_restart.rb": "require 'ffi'\n",
+    "lib/reactor.rb": "require 'nio'\nrequire 'ffi' # NOWHERE\n",
+}
 PROJECTS = {"python": PYTHON, "node": NODE, "rust": RUST, "go": GO, "php": PHP, "ruby": RUBY, "dart": DART}
-PROJECTS |= {"php without a lock": PHP_WITHOUT_A_LOCK, "laravel": LARAVEL}
+PROJECTS |= {"php without a lock": PHP_WITHOUT_A_LOCK, "laravel": LARAVEL, "ruby server": RUBY_SERVER}
 
 
 @pytest.fixture
@@ -244,6 +249,7 @@ def test_files_saved_on_windows_give_the_same_findings(tree, check, pack):
         {"Pipfile": '[packages]\nsix = "*"\n'},
         {"pyproject.toml": '[tool.poetry.dependencies]\nsix = "*"\n'},
         {"pyproject.toml": "[tool.ruff]\n", "environment.yml": "dependencies:\n  - conda-forge::six=1.16\n"},
+        {"pyproject.toml": PYPROJECT, "hatch.toml": '[envs.test]\nextra-dependencies = ["six"]\n'},
         {"requirements.txt": "Six==1.16 \\\n    --hash=sha256:00\n"},
     ],
 )

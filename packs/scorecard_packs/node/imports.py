@@ -27,6 +27,7 @@ _NOT_A_NAME = re.compile(r"[\w+.-]+:|[/~$%_]|.*!")
 _FROM_A_HOST = ("bun", "k6", "meteor", "pnpapi", "vscode", "atom")
 _FROM_A_FRAMEWORK = {
     "@docusaurus/core": ("@docusaurus/*", "@generated/*", "@site/*", "@theme*"),
+    "docusaurus": ("react",),
     "ember-source": ("@ember/*", "@glimmer/*", "ember", "rsvp"),
     "expo": ("@expo/vector-icons",),
     "jest": ("@jest/globals",),

@@ -33,7 +33,14 @@ _MADE_OF = {
     "actionpack": ["actionview", "activesupport"],
     "activerecord": ["activemodel", "activesupport"],
 }
-_UNLIKE = {"actionpack": ("abstractcontroller", "actioncontroller", "actiondispatch"), "railties": ("rails",)}
+_UNLIKE = {
+    "actionpack": ("abstractcontroller", "actioncontroller", "actiondispatch"),
+    "eventmachine": ("em",),
+    "libxml-ruby": ("xml",),
+    "railties": ("rails",),
+    "ruby-saml": ("onelogin",),
+    "rubyntlm": ("netntlm",),
+}
 _DECLARED = re.compile(r"""^[^#\n]*?\b(?:gem|add_\w*dependency)[\s(]+(?:["':]|%q[<({])([\w.-]+)""", re.MULTILINE)
 _REQUIRE_OPTION = re.compile(r"""\brequire(?::|\s*=>)\s*["']([\w./-]+)""")
 _COMPUTED = re.compile(
@@ -63,9 +70,9 @@ class RubyImports(Resolver):
         return None if self._brings_its_own(file, prefixes[0]) else self._elsewhere(path, manifests)
 
     def _brings_its_own(self, file: FileFacts, top: str) -> bool:
-        """A script may hold its own Gemfile, and whoever runs the specs has RSpec."""
+        """A script may hold its own Gemfile, whoever runs the specs has RSpec, and JRuby has FFI."""
         inline = any(found.module == "bundler/inline" for found in file.imports)
-        return inline or (top == "rspec" and file.path in self.tests)
+        return inline or (top == "rspec" and file.path in self.tests) or (top == "ffi" and "jruby" in file.path)
 
     def _own_file(self, module: str, *paths: str) -> Resolution:
         there = any(self.exists(path + ending) for path in paths for ending in (".rb", ".so", ".jar"))
@@ -124,4 +131,4 @@ def _prefixes(path: str) -> list[str]:
 def _paths_of(gem: str) -> set[str]:
     """The `plain` starts of the paths that a gem is likely to provide."""
     included = (name for part in _MADE_OF.get(gem, ()) for name in _paths_of(part))
-    return {*word_runs(gem), plain(re.sub(r"^ruby|r(uby|b)$", "", gem)), *_UNLIKE.get(gem, ()), *included}
+    return {*word_runs(gem), plain(re.sub(r"^ruby|(r(uby|b)|4r)$", "", gem)), *_UNLIKE.get(gem, ()), *included}

@@ -84,8 +84,9 @@ def _in_clause(loop: Loop, node: Node) -> bool:
 
 
 def _joins(outer: _Context, file: Parsed) -> Iterator[Hint]:
-    for loop in outer.inner:
-        if (loop.collection or loop.counts) and (collection := _joined(outer, _Context(loop, (), file), file)):
+    for loop in (each for each in outer.inner if each.collection or each.counts):
+        collection = _joined(outer, _Context(loop, (), file), file)
+        if collection and not _is_deferred(loop.node, outer, file):
             yield Hint("nested_loop", line(loop.node), outer.loop.row, " ".join(collection.split()))
 
 
@@ -159,15 +160,23 @@ def _is_filled_in(copy: str, outer: _Context) -> bool:
 
 
 def _repeats(token: Node, outer: _Context, file: Parsed) -> bool:
-    """Not on the way out of the loop, which is taken once, nor in a function that may never be called."""
-    loop, node, callbacks = outer.loop, token, idioms.IDIOMS[file.language].callbacks
+    """Not on the way out of the loop, which is taken once."""
+    loop, node = outer.loop, token
     while node.parent and node != loop.body:
-        if node.type in callbacks and all(node != inner.node for inner in outer.inner):
-            return False
         if loop.node != loop.body and _ends_by_leaving(node.parent):
             return False
         node = node.parent
-    return not _in_clause(loop, token)
+    return not (_in_clause(loop, token) or _is_deferred(token, outer, file))
+
+
+def _is_deferred(node: Node, outer: _Context, file: Parsed) -> bool:
+    """In a function that the loop only hands over, such as an event's handler."""
+    callbacks = idioms.IDIOMS[file.language].callbacks
+    while node.parent and node != outer.loop.body:
+        if node.type in callbacks and all(node != inner.node for inner in outer.inner):
+            return True
+        node = node.parent
+    return False
 
 
 def _ends_by_leaving(node: Node) -> bool:

@@ -97,6 +97,6 @@ COPY = re.compile(
 COPY_WORD = re.compile(rb"lone|opy|dup\b|to_vec|JSON\.parse|Marshal")
 """In every match of `COPY`, and far quicker to look for."""
 RUST_HANDLE = (
-    r"\bNAME\s*[:=]\s*&?(?:\w+::)*(?:Arc|Rc|Weak|\w*Sender)\b"
+    r"\bNAME\s*[:=]\s*&?(?:Option<)?(?:\w+::)*(?:Arc|Rc|Weak|\w*Sender)\b"
     r"|\(\s*(?:mut )?NAME\s*,[\w\s]*\)\s*=\s*[\w:]*(?:channel|bounded)\b"
 )

@@ -67,7 +67,8 @@ _JAVASCRIPT = Frameworks(
     rf"|\.(?:each|for|skipIf|runIf)(?:<[^()]*>)?(?:{_PARENS}|{_STRING}))*"
     rf"\s*(?P<open>\()(?=\s*(?:{_STRING}|[\w.]+\s*[,+]))(?!\s*{_STRING}\s*\))",
     check=r"\bt\.(?!test|log|end|plan|skip|todo|mock|before|after|teardown|diagnostic|context|comment|pass|timeout)\w+\("
-    r"|(?<![\w.])(?:ok|(?:not|deep|strict|Deep|Strict)*[eE]qual|throws|rejects|doesNot\w+)\(|\bExpect<",
+    r"|(?<![\w.])(?:ok|(?:not|deep|strict|Deep|Strict)*[eE]qual|throws|rejects|doesNot\w+)\(|\bExpect<"
+    r"|\bshould(?:\.\w+)*\(|\.must\.|\b(?:tap|test)\.(?:ok|notOk|\w*[eE]quals?|same|match|throws)\(",
     may_fail=r"\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bcy\.|\bdone\b|\breject\b|\bsatisfies\b|\bt\.plan|\(t[,)](?!\s*=>)",
     skip=r"\b(?:it|test|describe|suite|context|specify|this|t|ctx)(?:\.\w+)?\.(?:skip(?:If)?|runIf|todo|fixme|failing|fails)[(.]"
     r"|\b(?:it|test|describe)\w*Skip\w*\("
@@ -88,7 +89,8 @@ FRAMEWORKS = {
     "python": Frameworks(
         files=r"^test|_tests?\.py$",
         heading=r"(?s)\A(?!.*\bfixture\b).*\bdef test",
-        check=r"\bassert\b|\b(?:raises|warns|deprecated_call|RaisesGroup)\s*\(|\b(?:pytest|self)\.fail\w*\(|\.fnmatch_lines\(",
+        check=r"\bassert\b|\b(?:raises|warns|deprecated_call|RaisesGroup)\s*\(|\b(?:pytest|self)\.fail\w*\(|\.fnmatch_lines\("
+        r"|\b(?:ok_|eq_)\(|\bcheck\.\w+\(",
         may_fail=r"\bcheck\s*=\s*True|\bcheck_(?:call|output)\(|\braise_for_status\(|\bbenchmark\b|_regression\.|\bsuper\(\)\.test",
         skip=r"@(?:\w+\.)*(?:skip\w*|xfail|expectedFailure)\b|\b(?:pytestmark|marks)\s*=[^=]*?\.(?:skip|xfail)"
         r"|\bpytest\.(?:skip|xfail|importorskip)\(|\.skipTest\(|\braise (?:\w+\.)?SkipTest|\b__test__\s*=\s*False"
@@ -107,7 +109,7 @@ FRAMEWORKS = {
         files=r"_test\.go$",
         heading=r"\bfunc\s*(?:\([^()]*\)\s*)?Test(?!Main\b|[a-z])",
         block=rf"\b[ts]\.Run(?P<open>\()(?={_STRING},\s*func\b)",
-        check=r"\b(?:t|tt|tb)\.(?:Error|Fatal|Fail)\w*\(|\brequire\.\w+\(|\.EXPECT\(\)"
+        check=r"\b(?:t|tt|tb)\.(?:Error|Fatal|Fail)\w*\(|\brequire\.\w+\(|\.EXPECT\(\)|\bSo\("
         r"|\b(?:s|suite|is|c)\.(?:Require|(?:Not|No)?(?:Equal|Nil|Err|Empty|Contains)|True|False|Len|Check)\w*\(",
         may_fail=r"[(,]\s*(?:t|\w+\.T\(\))\s*[,)]|\bRun\([^,]*,\s*(?!func\b)\w|\blog\.(?:Fatal|Panic)|[{:]\s*t\s*[,}]",
         skip=r"\b(?:t|tt|T\(\))\.Skip(?:f|Now)?\(",
@@ -139,7 +141,7 @@ FRAMEWORKS = {
     ),
     "csharp": Frameworks(
         heading=r"[\[,]\s*(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase\w*|(?:Data)?TestMethod)\s*[\](,]",
-        check=r"\b\w+Assert\.|\bExpected(?:Exception|Result)\b|\.(?:Received|DidNotReceive|Must\w*Happened)\w*\(",
+        check=r"\b\w+Assert\.|\bCheck\.That|\bExpected(?:Exception|Result)\b|\.(?:Received|DidNotReceive|Must\w*Happened)\w*\(",
         may_fail=r"\bEnsure\w+\(|\bBenchmarkRunner\.",
         skip=r"(?<=[(,])\s*(?:Skip|Ignore)\s*=(?!=)|[\[,]\s*(?:Ignore|Explicit)\s*[\](,]"
         r"|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(",
