@@ -136,7 +136,6 @@ class FileFacts(Struct, frozen=True, kw_only=True):
     loc: int = 0
     digest: str = ""
     """A hash of the text, blind to its encoding and line ends."""
-    checksum: str = ""
     functions: tuple[Function, ...] = ()
     """In source order, so a row comes after the rows that enclose it."""
     approximate: bool = False

@@ -74,8 +74,6 @@ class Row(Struct, frozen=True, kw_only=True):
     """What `coverage` is a share of: lines, or statements in Go."""
     reach: Reach | None = None
     """Where coverage is missing: whether the call graph leads here from a test. A hint that no gate reads."""
-    file_checksum: str = ""
-    """Of the version that was measured, so that no report marks the lines of another."""
 
 
 class Gate(Struct, frozen=True, kw_only=True):
@@ -117,7 +115,7 @@ class CrapTable(Struct, frozen=True):
     worst: tuple[Row, ...]
     """Riskiest first."""
     digests: dict[str, str] = {}
-    """A hash of each file that has coverage, which tells later whether the coverage still describes it."""
+    """A hash of each scored file, which tells later whether its rows still describe it."""
 
 
 class Mutation(Struct, frozen=True, kw_only=True):

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import zlib
 from collections.abc import Sequence
 
 import webencodings
@@ -39,9 +38,11 @@ def normalised(data: bytes) -> str:
     return text.replace("\r\n" if "\n" in text else "\r", "\n")
 
 
-def checksum(source: bytes) -> str:
+def digest(source: bytes) -> str:
     """Tells one version of a file from another."""
-    return f"{zlib.crc32(source):08x}"
+    from hashlib import sha256
+
+    return sha256(source).hexdigest()[:16]
 
 
 def percent(share: float | None) -> str:

@@ -44,6 +44,13 @@ def test_findings_come_first_when_only_they_explain_the_failure(tree):
     assert sections(page)[:3] == ["gates", "findings", "risk"]
 
 
+def test_a_change_or_a_scorecard_from_elsewhere_has_no_hotspots(tree):
+    shop(tree.commit()).write({"elsewhere/note": ""}).analyze("--out", tree.path / "elsewhere/saved.json")
+    merged = tree.sc("merge", "saved.json", "--format", "html", cwd="elsewhere").out
+    assert ("hotspots" in sections(merged), "the file is not at hand" in merged) == (False, True)
+    assert sections(tree.analyze("--diff", "HEAD", "--format", "html").out)[:3] == ["gates", "risk", "functions"]
+
+
 def test_a_project_with_no_function_has_a_page(tree):
     page = tree.write(commands()).analyze("--format", "html").out
     assert ("PASS" in page, "risk" in sections(page)) == (True, False)
@@ -57,7 +64,8 @@ def test_a_file_that_has_changed_or_lies_outside_is_not_shown(tree, tmp_path):
     tree.write({"cart.py": "# moved down\n" + tree.read("cart.py")})
     untested, half, _ = card.crap.worst
     rows = (untested, half, replace(untested, file="../pay.py"), replace(untested, file=str(tmp_path / "pay.py")))
-    shown = source_in(replace(card, crap=replace(card.crap, worst=rows)), tree)
+    digests = card.crap.digests | {row.file: card.crap.digests["pay.py"] for row in rows[2:]}
+    shown = source_in(replace(card, crap=replace(card.crap, worst=rows, digests=digests)), tree)
     assert (shown["lines"], list(shown["withheld"].values())) == ({}, [[0, 2, 3], [1]])
 
 

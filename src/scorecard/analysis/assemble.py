@@ -135,8 +135,8 @@ def riskiest_first(rows: Sequence[Row]) -> tuple[Row, ...]:
 
 def _crap_table(results: Results, config: Config) -> CrapTable:
     rows = [scored.row for scored in results.rows]
-    covered = {row.file for row in rows if row.basis != "missing"}
-    digests = {facts.path: facts.digest for facts in results.files if facts.path in covered}
+    scored_files = {row.file for row in rows}
+    digests = {facts.path: facts.digest for facts in results.files if facts.path in scored_files}
     return CrapTable(config.gates.crap_threshold, riskiest_first(rows), digests)
 
 

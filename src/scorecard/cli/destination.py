@@ -1,5 +1,6 @@
 """Where a scorecard goes: stdout, and the files that `--out` names."""
 
+import contextlib
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -62,10 +63,13 @@ class Destination:
 
 
 def for_page(view: View, folder: Path, config: Config, card: Scorecard) -> View:
-    """Adds what only the HTML report shows."""
+    """Adds what only the HTML report shows. Hotspots rank a whole tree, and are no reason to withhold a verdict."""
     from scorecard.analysis.hotspots import find_hotspots
 
-    return replace(view, history=tuple(read_history(folder, config)), hotspots=find_hotspots(folder, config, card))
+    if card.scope.mode == "tree" and any((folder / file).is_file() for file in card.crap.digests):
+        with contextlib.suppress(ScorecardError):
+            view = replace(view, hotspots=find_hotspots(folder, config, card))
+    return replace(view, history=tuple(read_history(folder, config)))
 
 
 def _files(out: Path | None, chosen: str | None) -> dict[str, Path]:

@@ -57,7 +57,6 @@ def _score(candidate: Candidate, measure: Measure, missing: MissingPolicy) -> Sc
         band=formula.band(score),
         uncovered_lines=measure.uncovered_lines,
         executable_lines=measure.executable,
-        file_checksum=candidate.file_checksum,
     )
     return Scored(row, measure, scored_at, function.digest, candidate.before.cc if candidate.before else None)
 

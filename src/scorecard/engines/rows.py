@@ -26,7 +26,6 @@ class Candidate(NamedTuple):
     function: Function
     before: Function | None = None
     """With a diff, the same function at the base, unless it is new."""
-    file_checksum: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,9 +36,7 @@ class Selection:
 
 def select(parsed: Sequence[FileFacts], subject: Subject, left_out: LeftOut) -> Selection:
     files = list(left_out.pick_files(parsed))
-    candidates = [
-        Candidate(f.path, *entry, file_checksum=f.checksum) for f in files for entry in enumerate(f.functions)
-    ]
+    candidates = [Candidate(facts.path, *entry) for facts in files for entry in enumerate(facts.functions)]
     if subject.scope.changes:
         candidates = changed_rows(candidates, subject.scope.changes)
     namespace = cache(lambda file: declared_namespace(subject.workspace.root / file))

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
-from hashlib import sha256
 from typing import Any
 
 from tree_sitter import Node, Parser, Range
@@ -19,7 +18,7 @@ from scorecard.syntax.preprocessor import resolve
 from scorecard.syntax.rows import RowBuilder
 from scorecard.syntax.table import PLAIN, Table
 from scorecard.syntax.walker import walk
-from scorecard.text import checksum, normalised
+from scorecard.text import digest, normalised
 
 
 def parse_source(path: str, data: bytes, want: Collection[str] = (), *, outline: bool = False) -> FileFacts:
@@ -53,8 +52,7 @@ def _parse(path: str, language: str, source: bytes, want: Collection[str], outli
         path=path,
         language=language,
         loc=sum(_filled_lines(source[span.start_byte : span.end_byte]) for span in spans),
-        checksum=checksum(source),
-        digest=sha256(source).hexdigest()[:16],
+        digest=digest(source),
         functions=file.functions,
         approximate=any(root.has_error for root in roots),
         test="test" in traits,

@@ -1,7 +1,7 @@
 """The source of the functions that have something to fix, as it was when they were measured."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec import Struct
 from scorecard.engines.secrets.excerpts import masked_lines
 from scorecard.formula import is_over
 from scorecard.model import Row, Scorecard
-from scorecard.text import checksum, counted, normalised
+from scorecard.text import counted, digest, normalised
 
 MOST_FUNCTIONS = 1000
 MOST_BYTES = 4 << 20
@@ -38,10 +38,10 @@ def sources(card: Scorecard, root: Path | None, wanted: Collection[int]) -> Sour
     """Of the risky rows, and those whose index is `wanted`."""
     rows = card.crap.worst
     risky = [n for n, row in enumerate(rows) if n in wanted or _is_risky(row, card.crap.threshold)]
-    shelf = _Shelf(root)
+    shelf = _Shelf(root, card.crap.digests)
     outcomes: dict[str | None, list[int]] = {None: []}
     for index in risky:
-        reason = _NO_ROOM if len(outcomes[None]) == MOST_FUNCTIONS else shelf.obstacle(rows[index])
+        reason = _NO_ROOM if len(outcomes[None]) == MOST_FUNCTIONS else shelf.obstacle(rows[index].file)
         outcomes.setdefault(reason, []).append(index)
     shown = outcomes[None]
     lines = _excerpts(root, [rows[index] for index in shown], shelf.holding_secrets(card)) if root and shown else {}
@@ -55,33 +55,33 @@ def _is_risky(row: Row, threshold: float) -> bool:
 class _Shelf:
     """The files under a root, of which only so much is read."""
 
-    def __init__(self, root: Path | None) -> None:
+    def __init__(self, root: Path | None, measured: Mapping[str, str]) -> None:
+        self._measured = measured
         self._root = root and root.resolve()
         self._room = MOST_BYTES
-        self._obstacles: dict[tuple[str, str], str | None] = {}
+        self._obstacles: dict[str, str | None] = {}
 
-    def obstacle(self, row: Row) -> str | None:
-        """Why the row's source cannot be shown, if it cannot."""
-        version = row.file, row.file_checksum
-        if version not in self._obstacles:
+    def obstacle(self, file: str) -> str | None:
+        """Why the file's source cannot be shown, if it cannot."""
+        if file not in self._obstacles:
             try:
-                self._obstacles[version] = self._inspect(*version)
+                self._obstacles[file] = self._inspect(file)
             except OSError:
-                self._obstacles[version] = _NO_FILE
-        return self._obstacles[version]
+                self._obstacles[file] = _NO_FILE
+        return self._obstacles[file]
 
     def holding_secrets(self, card: Scorecard) -> list[str]:
         """A password that is recognised in one file may stand bare in another."""
         files = {found.file for found in card.findings if found.engine == "secrets" and found.span and found.file}
         return sorted(filter(self._regular_file, files))
 
-    def _inspect(self, file: str, measured: str) -> str | None:
+    def _inspect(self, file: str) -> str | None:
         path = self._regular_file(file)
         if path is None:
             return _NO_FILE
         if (size := path.stat().st_size) > self._room:
             return _NO_ROOM
-        if checksum(normalised(path.read_bytes()).encode()) != measured:
+        if digest(normalised(path.read_bytes()).encode()) != self._measured.get(file):
             return _OTHER_VERSION
         self._room -= size
         return None

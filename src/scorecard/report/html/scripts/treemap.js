@@ -12,7 +12,7 @@ function placed(node, { x, y, width, height }) {
 
 function tile(shown, fn, box) {
   const named = box.width > Math.min(54, 10 + LETTER * shortName(fn).length); // two letters of a name say nothing
-  const scored = named ? box.height > 36 : fn.band !== "low" && box.width > 12 + LETTER * fn.score.toFixed(0).length;
+  const scored = named ? box.height > 36 : fn.band !== "low" && box.width > 14 + LETTER * fn.score.toFixed(0).length;
   const label = [named && html("span", {}, shortName(fn)), scored && html("b", {}, fn.score.toFixed(0))];
   const node = html("div", { class: "tile" }, box.height > 22 && label);
   return asMark(placed(node, box), shown, shown.indexOf(fn), 0);
