@@ -225,8 +225,8 @@ def test_everyday_commands_are_not_parsed():
 
 
 PIECES = st.sampled_from([
-    *"rm -rf / ~ * sudo env xargs bash -c eval find -exec {} git push -f reset --hard curl dd of= cd cp mv -i".split(),
-    *"""sed tee for in do done if then fi | || && ; & ( ) { } $( ${ ` ' " \\ < > << <<< <( EOF A= $A # - --""".split(),
+    *["rm", "-rf", "/", "~", "*", "sudo", "env", "xargs", "bash", "-c", "eval", "find", "-exec", "{}", "git", "push", "-f", "reset", "--hard", "curl", "dd", "of=", "cd", "cp", "mv", "-i"],
+    *["sed", "tee", "for", "in", "do", "done", "if", "then", "fi", "|", "||", "&&", ";", "&", "(", ")", "{", "}", "$(", "${", "`", "'", '"', "\\", "<", ">", "<<", "<<<", "<(", "EOF", "A=", "$A", "#", "-", "--"],
     *("\n", "", "\0", "\ud800", "é", ".env", ".git/", "/dev/sda", "analyzer.toml", "su", "-I", "timeout"),
 ])  # fmt: skip
 SCRIPTS = st.builds(str.join, st.sampled_from([" ", " ", ""]), st.lists(PIECES, max_size=14))

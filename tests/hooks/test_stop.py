@@ -7,7 +7,6 @@ from scorecard.agent.registration import EVENTS, STOP_BUDGET_SECS
 from scorecard.dashboard import announced
 from support import Tree, py_function, py_project, py_test, token
 
-
 RUFF = {"ruff.toml": '[lint]\nselect = ["F"]'}
 
 
@@ -79,7 +78,7 @@ def test_no_verdict_tells_the_user_and_does_not_block(tree):
     for settings in (quick_project(test="no-such-tool"), {"analyzer.toml": "["}):
         run = stop(tree.commit(settings).write({"src/more.py": str(settings)}))
         assert run.code == 0 and list(run.card) == ["systemMessage"] and "no verdict" in run.out
-    assert STOP_BUDGET_SECS < EVENTS["Stop"][1]
+    assert EVENTS["Stop"][1] > STOP_BUDGET_SECS
 
 
 def test_output_is_shown_and_secrets_are_not(tree):

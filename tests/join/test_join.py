@@ -71,14 +71,16 @@ def test_marks_are_read_at_statements_and_any_record_wins(tmp_path):
         ("/* c8 ignore start */\nfunction f() {\n  a();\n}\n/* c8 ignore stop */\n", 0),
         ("function f() {\n  /* v8 ignore next 2 */\n  a();\n  b();\n  c();\n}\n", 1),
         ("function f() {\n  a(); /* c8 ignore next */\n  b();\n}\n", 1),
-        ("function f() {\n  /* istanbul ignore next */\n  a();\n  b();\n}\n", 2),
+        ("function f() {\n  /* istanbul ignore next */\n  a();\n  b();\n}\n", 1),
         ("/* istanbul ignore next */\nlet x = 1;\nfunction f() {\n  a();\n}\n", 1),
         ("const text = '/* istanbul ignore file */';\nfunction f() {\n  a();\n}\n", 1),
-        ("/* c8 ignore start */\nfunction f() {\n  a();\n}\n", 1),
+        ("/* c8 ignore start */\nfunction f() {\n  a();\n}\n", 0),
+        ("/* c8 ignore next */\nfunction f() {\n  a();\n  b();\n}\n", 0),
     ],
 )
-def test_pragmas_apply_to_raw_data(tmp_path, source, executable):
-    (measure,) = joined(tmp_path, {"a.js": source}, FileCoverage(path="a.js", marks=[((1, 0), False)])).measures["a.js"]
+@pytest.mark.parametrize("data", [{"marks": [((1, 0), False)]}, {"lines": dict.fromkeys(range(1, 9), False)}])
+def test_javascript_pragmas_apply_to_every_report_alike(tmp_path, source, executable, data):
+    (measure,) = joined(tmp_path, {"a.js": source}, FileCoverage(path="a.js", **data)).measures["a.js"]
     assert (measure.basis, measure.executable) == ("measured" if executable else "excluded", executable)
 
 

@@ -6,10 +6,10 @@ from bisect import bisect_right
 
 import pytest
 
+from scorecard.engines.coverage.javascript_pragmas import ignored_lines, ignores_file
 from scorecard.errors import ReportError
 from scorecard.formats.coverage import read_coverage
 from scorecard.formats.coverage.source_map import SourceMap
-from scorecard_packs.node.pragmas import ignored_lines, ignores_file
 from support import environment, require
 
 SOURCE = "// 🙂 é\nfunction f(x) {\nif (x) {\nreturn 1;\n}\nreturn 2;\n}\nfunction g() {\nreturn 3;\n}\nf(1);\n"
@@ -67,6 +67,8 @@ def test_long_and_negative_steps():
     [
         "a\n/* c8 ignore next */ !\nif (b) { !\n  c\n}",
         "a /* c8 ignore next */ !\nb",
+        "a('b') /* c8 ignore next */ !\nb",
+        "a = 'b' + '/* c8 ignore start */'\nb",
         "/* v8 ignore next 2 */ !\na !\nb !\nc",
         "a\n/* c8 ignore start */ !\nb !\n/* c8 ignore stop */\nc",
         "/* node:coverage disable */ !\nb !\n/* node:coverage enable */\nc",
@@ -80,5 +82,5 @@ def test_long_and_negative_steps():
 )
 def test_pragmas_name_the_lines_marked(text):
     marked = {number for number, line in enumerate(text.split("\n"), 1) if line.endswith(" !")}
-    assert ignored_lines(text.replace(" !", "")) == marked
-    assert not ignores_file(text) and ignores_file(f"/* istanbul ignore file */\n{text}")
+    assert ignored_lines(text.replace(" !", "").split("\n")) == marked
+    assert not ignores_file(text.split("\n")) and ignores_file(["/* istanbul ignore file */", *text.split("\n")])

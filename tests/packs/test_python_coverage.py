@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from scorecard_packs.python import calls
 from support import PYPROJECT, Tree, py_function, py_project
 
 ONLY_TESTS = ("--skip", "compile,lint,secrets")
@@ -56,11 +57,15 @@ def test_workers_and_children_are_measured_despite_pytest_cov(tmp_path):
     assert tree.git("status", "--porcelain") == ""
 
 
-@pytest.mark.parametrize("version", ["3.8", "3.13"])
-def test_other_versions_with_no_coverage_package(tree, version):
+def use_python(tree, version):
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
     python = next(pyenv.glob(f"versions/{version}.*/bin/python"), None) or pytest.skip(f"pyenv has no {version}")
     subprocess.run([python, "-m", "venv", "--without-pip", tree.path / ".venv"], check=True)
+
+
+@pytest.mark.parametrize("version", ["3.8", "3.13"])
+def test_other_versions_with_no_coverage_package(tree, version):
+    use_python(tree, version)
     assert_every_process_was_measured(tree.write(PROCESSES).analyze(*ONLY_TESTS))
 
 
@@ -77,3 +82,59 @@ def test_omit_rules_and_pragmas_exclude_but_a_source_list_does_not(tree):
 
     run = tree.write({".coveragerc": ""}).analyze(*ONLY_TESTS)
     assert [run.row(name)["coverage"] for name in ("debug", "waived", "old")] == [0, None, 0]
+
+
+INLINE = """\
+import functools
+def called(): return 1
+def uncalled(): return 2
+@functools.lru_cache(1)
+def wrapped(
+    x,
+): return x
+def threaded(): pass
+pair = {"é": 0, "first": lambda x: x + 1, "second": lambda x: x - 1}
+inner, unused = (lambda: lambda: 1), (lambda: lambda: 2)
+table = {
+    "taken": lambda: 3,
+    "left": lambda: 4,
+}
+class Box:
+    size = property(lambda self: 5)
+"""
+INLINE_TEST = """\
+import threading, unittest, app
+class Calls(unittest.TestCase):
+    def test_some(self):
+        thread = threading.Thread(target=app.threaded)
+        thread.start()
+        thread.join()
+        self.assertTrue(app.called() and app.wrapped(1) and app.pair["second"](3) and app.table["taken"]())
+        self.assertEqual(app.inner()(), 1)
+"""
+
+
+@pytest.mark.parametrize("version", [None, "3.8", "3.12", "3.13"])
+def test_calls_settle_functions_that_share_the_line_that_defines_them(tree, version):
+    if version:
+        use_python(tree, version)
+    run = tree.write({"pyproject.toml": PYPROJECT, "app.py": INLINE, "test_app.py": INLINE_TEST}).analyze(*ONLY_TESTS)
+    by_line = {}
+    for row in run.rows:
+        by_line.setdefault(row["start_line"], set()).add(row["coverage"])
+    pair = {None} if version == "3.8" else {0, 1}  # Code has columns from 3.11.
+    assert by_line == {2: {1}, 3: {0}, 5: {1}, 8: {1}, 9: pair, 10: pair, 12: {1}, 13: {0}, 16: {0}}
+    assert run.row("second")["coverage"] == (None if version == "3.8" else 1)
+
+
+@pytest.mark.parametrize(
+    ("source", "watched"),
+    [
+        ("def f(a: int, b=lambda: 1) -> int:  # lambda\n\n    return g(lambda: 1)\n", False),
+        ("class A:\n    def f(\n        a,\n    ):\n        g(lambda: 1)\n    def g(): ...\n", False),
+        ("class A:\n    def f(a):\n        pass\n    g = lambda: 1\n", True),
+        ("async def f(a: int) -> list[int]: return a\r\n", True),
+    ],
+)
+def test_calls_are_recorded_only_where_lines_cannot_tell(source, watched):
+    assert calls._may_hold(source) == watched

@@ -90,6 +90,9 @@ import '#other'; // NOWHERE
 """,
     "packages/member/package.json": '{"name": "member", "devDependencies": {"mine": "1"}}',
     "packages/member/a.js": "require('mine');\nrequire('@scope/lib'); // UNDECLARED\n",
+    "packages/member/herebyfile.mjs": "import 'next';\n",
+    "packages/member/scripts/build.js": "require('next');\n",
+    "packages/member/src/benchmark/a.js": "require('next');\nrequire('made-up'); // NOWHERE\n",
     "packages/member/a.test.js": "require('@scope/lib');\njest.mock('unreal');\nrequire('unreal');\n",
 }
 RUST = {

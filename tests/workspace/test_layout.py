@@ -2,16 +2,16 @@ import pytest
 
 from scorecard.workspace.layout import Layout, Role
 
-NEIGHBOURS = ["crates/a/Cargo.toml", "coverage/__init__.py", "pkg/test/test_a.py", "env/pyvenv.cfg"]
+NEIGHBOURS = ["crates/a/Cargo.toml", "xtask/Cargo.toml", "coverage/__init__.py", "pkg/test/test_a.py", "env/pyvenv.cfg"]
 ROLES = {
     Role.SHIPPED: """pkg/testing.py pkg/contest.py src/werk/test.py django/test/client.py src/app/docs/view.py
         src/build/env.py coverage/files.py internal/target/t.go src/latest.js src/spec/parse.ts src/app/scripts/run.py
-        src/main/java/a/LoadTest.java pkg/setup.py""",
+        src/main/java/a/LoadTest.java pkg/setup.py src/xtask/mod.rs""",
     Role.TEST: """tests/helper.py test/a.js conftest.py app/tests.py a/b_test.go src/a.test.tsx src/__tests__/a.js
         test.js crates/a/tests/it.rs
         pkg/test/helper.py src/test/java/A.java spec/helper.rb App.Tests/A.cs x/testdata/a.go""",
     Role.UNSHIPPED: """docs/conf.py examples/a.py crates/a/benches/b.rs crates/a/build.rs scripts/release.py setup.py
-        app/migrations/0001.py vite.config.ts .eslintrc.js .github/tool.py""",
+        app/migrations/0001.py vite.config.ts .eslintrc.js .github/tool.py xtask/src/main.rs Herebyfile.mjs""",
     Role.FOREIGN: "node_modules/x/a.js tests/node_modules/a.js dist/a.js crates/a/target/a.rs vendor/a.go env/lib/a.py",
 }
 

@@ -10,6 +10,7 @@ PACK = Pack(
     "node",
     languages=("javascript", "typescript", "tsx", "vue"),
     markers=("package.json",),
+    leaves=(".tap",),
     members=members,
     compile=plan_compile,
     tests=plan_tests,

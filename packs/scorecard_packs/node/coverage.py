@@ -13,7 +13,6 @@ from scorecard.formats.coverage import read_coverage, v8
 from scorecard.formats.records import FileCoverage
 from scorecard.pack import Project
 from scorecard_packs.node.package import Package
-from scorecard_packs.node.pragmas import ignored_lines, ignores_file
 from scorecard_packs.node.runners import strings, tool_settings
 
 _BUILT = re.compile(r"[^.].*\.[cm]?js")
@@ -34,17 +33,14 @@ def collect_coverage(package: Package, omitted_globs: Sequence[str], sees_every_
     is_omitted = _omit_rule(package, omitted_globs)
     records = []
     for file in project.scored:
-        text = project.text(file)
-        if is_omitted(file) or ignores_file(text):
+        if is_omitted(file):
             records.append(FileCoverage(path=file, state="omitted"))
             continue
         # Built code with no map may have come from any source, so then none is known to be unloaded.
         unloaded = (
             [] if built or file in untraced or not sees_every_load else [FileCoverage(path=file, state="unloaded")]
         )
-        for record in measured.get(file, unloaded):
-            record.excluded_lines = ignored_lines(text)
-            records.append(record)
+        records += measured.get(file, unloaded)
     return records
 
 

@@ -24,6 +24,7 @@ _LOCKS = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lo
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue", ".d.ts", ".node", ".coffee")
 _NOT_A_NAME = re.compile(r"[\w+.-]+:|[/~$%_]|.*!")
 """An address, a path on the server, a loader, or a name that only a framework or Node itself can give."""
+_BENCHMARK = re.compile(r"(^|[/._-])bench(es|marks?)?[/._]")
 _FROM_A_HOST = ("bun", "k6", "meteor", "pnpapi", "vscode", "atom")
 _FROM_A_FRAMEWORK = {
     "@docusaurus/core": ("@docusaurus/*", "@generated/*", "@site/*", "@theme*"),
@@ -43,6 +44,7 @@ class NodeImports(Resolver):
     def __init__(self, project: Project, neighbours: Sequence[str]) -> None:
         super().__init__(project, neighbours)
         self._aliases = Aliases(self)
+        self._sources = frozenset(project.sources)
         self._declared = cache(self._read_declared)
         self._given = cache(self._read_given)
         self._elsewhere = cache(self._find_elsewhere)
@@ -111,9 +113,13 @@ class NodeImports(Resolver):
         chain = self.around(file, "package.json")
         for index, path in enumerate(chain):
             manifest = self.json(path)
-            if "name" in manifest and not manifest.get("private") and file not in self.tests:
+            if "name" in manifest and not manifest.get("private") and self._is_published(file):
                 return chain[: index + 1]
         return chain
+
+    def _is_published(self, file: str) -> bool:
+        """Tests, build scripts and benchmarks run only in a checkout, where the workspace's packages are installed."""
+        return file in self._sources and not _BENCHMARK.search(file)
 
     def _read_declared(self, path: str) -> set[str]:
         manifest = self.json(path)

@@ -19,6 +19,7 @@ import msgspec
 from scorecard.errors import ReportError
 from scorecard.formats.records import FileCoverage
 from scorecard.pack import Command, Project, Step
+from scorecard_packs.python.calls import Entry, Inline, function_records, read_calls, watch_calls
 from scorecard_packs.python.helpers import install_helper
 from scorecard_packs.python.interpreter import Interpreter
 from scorecard_packs.python.runners import pytest_settings
@@ -47,6 +48,9 @@ class _Lines(msgspec.Struct, frozen=True):
     excluded: set[int] = set()
     continued: dict[int, int] = {}
     """For each later line of a statement, its first."""
+    watched: bool = False
+    """In a request: `inline` is wanted."""
+    inline: list[Inline] | None = None
 
 
 def measured(step: Step, project: Project, python: Interpreter) -> Step:
@@ -55,7 +59,11 @@ def measured(step: Step, project: Project, python: Interpreter) -> Step:
     env = _recording(project, python)
     request = project.out / "scored.json"
     known = project.recall(_CACHE, dict[str, _Lines]) or {}
-    request.write_bytes(msgspec.json.encode({file: known.get(file, _Lines()) for file in project.scored}))
+    watched = watch_calls(project)
+    last = {
+        file: msgspec.structs.replace(known.get(file, _Lines()), watched=file in watched) for file in project.scored
+    }
+    request.write_bytes(msgspec.json.encode(last))
     analysis = [_analyst(project, python), "-I", install_helper(project, "sc_lines.py"), str(lent), str(request)]
     return replace(
         step,
@@ -127,7 +135,8 @@ def _read_coverage(project: Project, known: dict[str, _Lines]) -> list[FileCover
     for record in records:
         for path, bits in _hits(record):
             hits[path] |= bits
-    return [_joined(project.root / file, lines, hits) for file, lines in files.items()]
+    calls = read_calls(project)
+    return [_joined(project.root / file, lines, hits, calls) for file, lines in files.items()]
 
 
 def _hits(record: Path) -> Iterator[tuple[str, int]]:
@@ -146,10 +155,12 @@ def _hits(record: Path) -> Iterator[tuple[str, int]]:
         return  # The process was killed while it wrote.
 
 
-def _joined(path: Path, lines: _Lines, hits: dict[str, int]) -> FileCoverage:
+def _joined(path: Path, lines: _Lines, hits: dict[str, int], calls: dict[str, set[Entry]]) -> FileCoverage:
     if lines.omitted:
         return FileCoverage(path=str(path), state="omitted")
-    bits = hits.get(str(path.resolve()), 0)
+    real = str(path.resolve())
+    bits = hits.get(real, 0)
+    functions = function_records(lines.inline or (), calls[real]) if real in calls else ()
     continued = {first for line, first in lines.continued.items() if bits >> line & 1}
     ran = {line: bool(bits >> line & 1) or line in continued for line in lines.statements}
-    return FileCoverage(path=str(path), lines=ran, excluded_lines=lines.excluded)
+    return FileCoverage(path=str(path), lines=ran, functions=functions, excluded_lines=lines.excluded)

@@ -75,7 +75,8 @@ def _pytest(project: Project, python: Interpreter) -> tuple[Sequence[Tool], Comm
     tools = [pytest_tool(project, python)]
     if "DJANGO_SETTINGS_MODULE" in (settings or ""):
         tools.append(_package_tool(project, python, "pytest_django"))
-    return tools, Command(argv, found=(1, NO_TESTS_COLLECTED), env=_django_settings(project, settings or ""))
+    env, by_hand = _django_settings(project, settings or ""), shlex.join(argv[:3])
+    return tools, Command(argv, found=(1, NO_TESTS_COLLECTED), env=env, by_hand=by_hand)
 
 
 def _unconventional_names(project: Project) -> list[str]:
@@ -101,7 +102,8 @@ def _package_tool(project: Project, python: Interpreter, module: str) -> Tool:
 def _django(project: Project, python: Interpreter) -> tuple[Sequence[Tool], Command]:
     argv = [python.program, install_helper(project, "sc_unittest.py"), str(results_file(project))]
     folder = posixpath.dirname(django_script(project) or "") or "."
-    command = Command([*argv, "manage.py", "test", "--noinput"], cwd=folder)
+    by_hand = shlex.join([python.program, str(django_script(project)), "test"])
+    command = Command([*argv, "manage.py", "test", "--noinput"], cwd=folder, by_hand=by_hand)
     return [_package_tool(project, python, "django")], command
 
 
@@ -114,6 +116,5 @@ def _unittest(project: Project, python: Interpreter) -> tuple[Sequence[Tool], Co
     files = [*packages, *(file for file in suite_files(project) if not file.startswith(decided))]
     listing = project.out / "test-files.json"
     listing.write_bytes(msgspec.json.encode(files))
-    return [], Command(
-        [python.program, install_helper(project, "sc_unittest.py"), str(results_file(project)), str(listing)]
-    )
+    argv = [python.program, install_helper(project, "sc_unittest.py"), str(results_file(project)), str(listing)]
+    return [], Command(argv, by_hand=shlex.join([python.program, "-m", "unittest"]))

@@ -41,7 +41,8 @@ _is_top_test_file = _any_of(r"tests?\.(py|[cm]?[jt]s|c|cpp|sh)|test-.*\.[cm]?[jt
 _is_unshipped_top_folder = _any_of(r"docs?|examples?|bench|benches|benchmarks?|\..+")
 _is_unshipped_file = _any_of(r".*\.(config|stories)\.\w+|\..+")
 _is_unshipped_top_file = _any_of(
-    r"setup\.py|noxfile\.py|build\.rs|[Gg](ulp|runt)file\.\w+|.*\.conf\.js|.*\.gradle\.kts"
+    r"setup\.py|noxfile\.py|build\.rs|[Gg](ulp|runt)file\.\w+|.*\.conf\.js|.*\.gradle\.kts",
+    r"([Hh]ereby|[Jj]ake|[Mm]age)file\.\w+",
 )
 
 
@@ -88,7 +89,7 @@ class Layout:
             return inherited
         if self._holds_tests(folder, parent, name):
             return Role.TEST
-        return Role.UNSHIPPED if self._does_not_ship(parent, name) else Role.SHIPPED
+        return Role.UNSHIPPED if self._does_not_ship(folder, parent, name) else Role.SHIPPED
 
     def _holds_foreign_code(self, folder: str, parent: str, name: str) -> bool:
         names = self._names.get(folder, ())
@@ -106,8 +107,8 @@ class Layout:
         # Deeper down, `test` may be a library's own test kit, which ships.
         return name == "test" and any(map(_is_test_file, self._names.get(folder, ())))
 
-    def _does_not_ship(self, parent: str, name: str) -> bool:
-        if name.lower() == "migrations":
+    def _does_not_ship(self, folder: str, parent: str, name: str) -> bool:
+        if name.lower() == "migrations" or (name == "xtask" and "Cargo.toml" in self._names.get(folder, ())):
             return True
         scripts = name == "scripts" and not self._scripts_ship
         return self._is_top(parent) and (scripts or bool(_is_unshipped_top_folder(name)))

@@ -1,6 +1,7 @@
 """Removes files that a tool creates unasked, so that the tree is left as it was."""
 
 import os.path
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -15,6 +16,10 @@ def not_leaving(workspace: Workspace, names: Sequence[str]) -> Iterator[None]:
         yield
     finally:
         for name in absent:
-            file = workspace.root / name
-            if file.is_file() and not (workspace.git and workspace.git.ask("check-ignore", name)):
-                file.unlink(missing_ok=True)
+            path = workspace.root / name
+            if not path.exists() or (workspace.git and workspace.git.ask("check-ignore", name)):
+                continue
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)

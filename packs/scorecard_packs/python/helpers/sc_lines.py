@@ -5,13 +5,18 @@ REQUEST maps each file to the last answer about it, which stands if nothing that
 
 from __future__ import annotations
 
+import ast
 import gc
 import hashlib
 import json
 import os
 import sys
 import warnings
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def configured() -> Any:
@@ -41,12 +46,42 @@ def fingerprint(measurement: Any, file: str) -> str:
         return hashlib.sha256(repr(setting).encode() + source.read()).hexdigest()[:32]
 
 
+def identity(function: Any) -> tuple[int, str]:
+    """The first line and the name of its code object."""
+    first = min(node.lineno for node in [function, *getattr(function, "decorator_list", ())])
+    return first, getattr(function, "name", "<lambda>")
+
+
+def outer_lambdas(node: ast.AST) -> Iterator[ast.AST]:
+    if isinstance(node, ast.Lambda):
+        yield node
+    else:
+        for child in node.decorator_list if isinstance(node, DEFINITIONS) else ast.iter_child_nodes(node):
+            yield from outer_lambdas(child)
+
+
+def inline_functions(tree: ast.AST, source: str) -> list[dict[str, Any]]:
+    """The lambdas outside any function, and the `def`s whose body starts on a line of their signature."""
+    lines = source.split("\n")
+    functions = [node for node in ast.walk(tree) if isinstance(node, (*DEFINITIONS, ast.Lambda))]
+    counts = Counter(map(identity, functions))
+    definitions = (node for node in functions if isinstance(node, DEFINITIONS))
+    short = [node for node in definitions if lines[node.body[0].lineno - 1][: node.body[0].col_offset].strip()]
+    return [describe(node, counts[identity(node)] > 1) for node in [*short, *outer_lambdas(tree)]]
+
+
+def describe(function: Any, has_namesake: bool) -> dict[str, Any]:
+    first_line, name = identity(function)
+    start, end = (function.lineno, function.col_offset), (function.end_lineno, function.end_col_offset)
+    return {"first_line": first_line, "name": name, "start": start, "end": end, "has_namesake": has_namesake}
+
+
 def lines_of(measurement: Any, file: str, known: dict[str, Any]) -> dict[str, Any]:
     from coverage.python import PythonFileReporter
 
     key = fingerprint(measurement, file)
-    if known["key"] == key:
-        return known
+    if known["key"] == key and (known["inline"] is not None or not known["watched"]):
+        return {**known, "watched": False}
     reporter = PythonFileReporter(file, measurement)
     firsts = {line: reporter.parser.first_line(line) for line in range(1, reporter.source().count("\n") + 2)}
     return {
@@ -54,6 +89,7 @@ def lines_of(measurement: Any, file: str, known: dict[str, Any]) -> dict[str, An
         "statements": sorted(reporter.lines()),
         "excluded": sorted(reporter.excluded_lines()),
         "continued": {line: first for line, first in firsts.items() if line != first},
+        "inline": inline_functions(ast.parse(reporter.source()), reporter.source()) if known["watched"] else None,
     }
 
 

@@ -20,16 +20,30 @@ SETTINGS = os.path.join(STAGE, "recording.ini")
 
 def start() -> None:
     try:
-        save = start_coverage()
+        save, tracers = start_coverage()
     except Exception:  # This interpreter has no coverage.py, and is too old for the lent one.
-        save = Tracer().start()
+        tracers = [Tracer()]
+        save = tracers[0].start()
+    if os.path.exists(os.path.join(STAGE, "watched.json")):
+        save = with_calls(save, tracers)
     follow_subprocesses()
     os.register_at_fork(after_in_child=lambda: save_on_sudden_exit(save))
     if "--multiprocessing-fork" in sys.argv:
         save_on_sudden_exit(save)
 
 
-def start_coverage() -> Callable[[], None]:
+def with_calls(save_lines: Callable[[], None], tracers: list[Any]) -> Callable[[], None]:
+    save_calls = __import__("sc_calls").Calls(STAGE).start(tracers)
+
+    def save() -> None:
+        save_lines()
+        save_calls()
+
+    return save
+
+
+def start_coverage() -> tuple[Callable[[], None], list[Any]]:
+    """How to save, and the tracers, with the collector that makes one for each new thread."""
     lent = [os.path.join(STAGE, "lent")] if sys.version_info[:2] >= (3, 11) else []
     original = sys.path[:]
     sys.path += lent
@@ -38,8 +52,8 @@ def start_coverage() -> Callable[[], None]:
     finally:
         sys.path[:] = original
     coverage.process_startup()  # Does nothing if coverage.py's own start-up hook came first.
-    save: Callable[[], None] = vars(coverage.process_startup)["coverage"].save
-    return save
+    measurement = vars(coverage.process_startup)["coverage"]
+    return measurement.save, [measurement._collector, *measurement._collector.tracers]
 
 
 class Tracer:
@@ -55,6 +69,7 @@ class Tracer:
         self.included = re.compile("|".join(map(fnmatch.translate, settings["run"]["include"].split(", "))))
         self.lines: dict[str, set[int]] = {}
         self.tracers: dict[str, Any] = {}
+        self.should_start_context: Callable[[FrameType], None] | None = None
 
     def start(self) -> Callable[[], None]:
         threading.settrace(self.on_call)
@@ -63,6 +78,8 @@ class Tracer:
         return self.save
 
     def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
+        if self.should_start_context:
+            self.should_start_context(frame)
         name = frame.f_code.co_filename
         if name not in self.tracers:
             self.tracers[name] = None

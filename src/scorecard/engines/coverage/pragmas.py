@@ -7,26 +7,21 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from scorecard.engines.coverage.layout import Layout
+from scorecard.engines.coverage import javascript_pragmas
+from scorecard.engines.coverage.layout import JAVASCRIPT, Layout
 from scorecard.facts import Function
 
 _COMMENT = r"""^[^"'`]*?(?://|/\*|\*|#)\s*"""
 """With a quote before it, a pragma may be only the text of a string."""
-_JS = r"(?:istanbul|[cv]8)\s+ignore\s+"
 _GCOV = r"(?:LCOV|GCOVR?)_EXCL_"
-_ANY = re.compile(r"[Ii]gnore|(?i:no\s*cov)|_EXCL_|node:coverage|ExcludeFrom|coverage\(off|TYPE_CHECKING")
-_FILE = re.compile(rf"{_COMMENT}(?:{_JS}file|coverage:ignore-file)\b")
-_OPEN = re.compile(
-    rf"{_COMMENT}(?:{_JS}start|node:coverage\s+disable|{_GCOV}START|@codeCoverageIgnoreStart|coverage:ignore-start|:nocov:)"
-)
-_CLOSE = re.compile(
-    rf"{_COMMENT}(?:{_JS}stop|node:coverage\s+enable|{_GCOV}STOP|@codeCoverageIgnoreEnd|coverage:ignore-end|:nocov:)"
-)
+_ANY = re.compile(r"[Ii]gnore|(?i:no\s*cov)|_EXCL_|ExcludeFrom|coverage\(off|TYPE_CHECKING")
+_FILE = re.compile(rf"{_COMMENT}coverage:ignore-file\b")
+_OPEN = re.compile(rf"{_COMMENT}(?:{_GCOV}START|@codeCoverageIgnoreStart|coverage:ignore-start|:nocov:)")
+_CLOSE = re.compile(rf"{_COMMENT}(?:{_GCOV}STOP|@codeCoverageIgnoreEnd|coverage:ignore-end|:nocov:)")
 _LINE = re.compile(rf"(?://|/\*|#)\s*(?:{_GCOV}LINE|coverage:ignore-line)[\s*/]*$")
-_NEXT_LINES = re.compile(rf"{_COMMENT}(?:[cv]8|node:coverage)\s+ignore\s+next(?:\s+(\d{{1,4}}))?")
 _BLOCK = re.compile(
     r"#\s*(?i:pragma[:\s]?\s*no\s*cover)[^\"']*$|^\s*if (?:\w+\.)?TYPE_CHECKING:"
-    rf"|{_COMMENT}(?:(?:{_JS}|node:coverage\s+ignore\s+)next|@codeCoverageIgnore\b|{_GCOV}FUNCTION)"
+    rf"|{_COMMENT}(?:@codeCoverageIgnore\b|{_GCOV}FUNCTION)"
     r"|^\s*#?\[.*\b(?:ExcludeFromCodeCoverage|coverage\(off\))"
 )
 _PREAMBLE = re.compile(r"\s*(?://|/\*|\*|#\[|@|\[)")
@@ -37,13 +32,24 @@ class Pragmas:
         self._layout = layout
         self._candidates = {line: text for line, text in enumerate(layout.text, 1) if _ANY.search(text)}
         self._blocks = self._matching(_BLOCK)
-        self.name_the_file = bool(self._matching(_FILE))
+        self._is_javascript = layout.facts.language in JAVASCRIPT
+        self.name_the_file = (
+            javascript_pragmas.ignores_file(layout.text) if self._is_javascript else bool(self._matching(_FILE))
+        )
 
     def _matching(self, pattern: re.Pattern[str]) -> set[int]:
         return {line for line, text in self._candidates.items() if pattern.search(text)}
 
     @cached_property
     def lines(self) -> set[int]:
+        if not self._is_javascript:
+            return self._named_lines()
+        if self.name_the_file:
+            return set(range(1, len(self._layout.text) + 1))
+        starts = {row.start[0] for row in self._layout.rows}
+        return self._named_lines() | javascript_pragmas.ignored_lines(self._layout.text, starts)
+
+    def _named_lines(self) -> set[int]:
         """The lines that are named one by one, or by a range. A range that is never closed names nothing."""
         lines, opened = self._matching(_LINE), None
         for line, text in self._candidates.items():
@@ -52,9 +58,6 @@ class Pragmas:
             elif opened is not None and _CLOSE.search(text):
                 lines.update(range(opened, line + 1))
                 opened = None
-            elif following := _NEXT_LINES.search(text):
-                alone = bool(_PREAMBLE.match(text))
-                lines.update(range(line + alone, line + alone + int(following[1] or 1)))
         return lines
 
     def name(self, row: Function) -> bool:
