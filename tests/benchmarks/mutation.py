@@ -1,7 +1,7 @@
-"""Mutants a second beside mutmut, on a Python project: `mutation.py FOLDER PACKAGE_FOLDER [--verify]`.
+"""Mutants a second beside mutmut, on a Python project: `mutation.py FOLDER PACKAGE_FOLDER`.
 
 The active virtual environment must hold mutmut and what the project's tests need. Both work on copies of FOLDER.
-`--verify` instead tries each mutant both on the fast path and with a fresh run of the suite, and compares the verdicts.
+`mutation.py FOLDER --verify` instead tries each mutant on the fast path and with a fresh run of the suite.
 """
 
 import json
@@ -10,38 +10,33 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
-from unittest import mock
 
-from timing import command, side_by_side
+from timing import command, measure
 
-from scorecard.analysis import mutation
-from scorecard.analysis.pipeline import analyze
-from scorecard.analysis.request import Request
-from scorecard.config import load_config
+sys.path.append(str(Path(__file__).parents[1]))
+
+from mutation_support import verdicts
 
 SETTINGS = "[mutation]\nmode = 'full'\nmax_mutants = 100000\nbudget_seconds = 3600\n[engines]\nlint = false\n"
 
 
 def race(ours, package):
+    """One whole command each, from a clean copy: start-up and the first run of the tests count."""
     theirs = shutil.copytree(ours, ours.with_name("theirs"), symlinks=True)
     with (theirs / "pyproject.toml").open("a") as settings:
         settings.write(f"\n[tool.mutmut]\nsource_paths = [{json.dumps(package)}]\n")
+    (ours / "analyzer.toml").write_text(SETTINGS)
     report = ours.with_name("card.json")
-    contenders = {
-        "sc": command(Path(sys.executable).with_name("sc"), "analyze", "--out", report, cwd=ours, ok=(0, 1)),
-        "mutmut": command(Path(os.environ["VIRTUAL_ENV"], "bin/mutmut"), "run", cwd=theirs),
-    }
-    timings = side_by_side(contenders, rounds=1, before=lambda: forget(theirs))
+    sc = measure(command(Path(sys.executable).with_name("sc"), "analyze", "--out", report, cwd=ours, ok=(0, 1)))
     counts = json.loads(report.read_bytes())["mutation"]
-    tried = {"sc": sum(counts[key] for key in ("killed", "survived", "timeout")), "mutmut": tried_by_mutmut(theirs)}
-    for name, timing in timings.items():
-        print(f"{name}: {tried[name]} mutants, {tried[name] / timing.wall:.1f} a second")
+    show("sc", sum(counts[key] for key in ("killed", "survived", "timeout")), *sc)
+    mutmut = measure(command(Path(os.environ["VIRTUAL_ENV"], "bin/mutmut"), "run", cwd=theirs))
+    show("mutmut", tried_by_mutmut(theirs), *mutmut)
 
 
-def forget(project):
-    shutil.rmtree(project / "mutants", ignore_errors=True)
+def show(name, tried, wall, cpu):
+    print(f"{name}: {tried} mutants in {wall:.1f} s, {tried / wall:.1f} a second; {1000 * cpu / tried:.0f} ms CPU each")
 
 
 def tried_by_mutmut(project):
@@ -50,28 +45,15 @@ def tried_by_mutmut(project):
     return sum(code not in (None, 5, 33) for report in reports for code in report["exit_code_by_key"].values())
 
 
-def verdicts(project, *, fast):
-    seen, run_builtin = {}, mutation.run_builtin
-
-    def watched(subject, pack, *rest):
-        trial = run_builtin(subject, pack if fast else replace(pack, mutant_server=lambda _: None), *rest)
-        seen.update({(mutant.file, mutant.line, mutant.after): mutant.status for mutant in trial.mutants})
-        return trial
-
-    with mock.patch.object(mutation, "run_builtin", watched):
-        analyze(Request(path=project, budget_seconds=3600), load_config(project))
-    return seen
-
-
 def verify(project):
-    fast, plain = verdicts(project, fast=True), verdicts(project, fast=False)
-    print(f"fast {dict(Counter(fast.values()))}\nplain {dict(Counter(plain.values()))}")
+    (fast, fresh), (plain, _) = verdicts(project, fast=True), verdicts(project, fast=False)
+    print(f"fast {dict(Counter(fast.values()))}, {fresh} by a fresh run\nplain {dict(Counter(plain.values()))}")
     for mutant in sorted(mutant for mutant in fast | plain if fast.get(mutant) != plain.get(mutant)):
         print(f"differs: {mutant}: fast {fast.get(mutant)}, plain {plain.get(mutant)}")
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
-        copy = shutil.copytree(sys.argv[1], Path(scratch, "ours"), symlinks=True)
-        (copy / "analyzer.toml").write_text(SETTINGS)
+        copy = shutil.copytree(sys.argv[1], Path(scratch, "ours"), symlinks=True, ignore=shutil.ignore_patterns(".sc"))
         verify(copy) if "--verify" in sys.argv else race(copy, sys.argv[2])

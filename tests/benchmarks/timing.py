@@ -35,14 +35,14 @@ def side_by_side(contenders, rounds=5, before=lambda: None):
     for _ in range(rounds + 1):
         for name, run in contenders.items():
             before()
-            samples[name].append(_measure(run))
+            samples[name].append(measure(run))
     timings = {name: Timing(*map(statistics.median, zip(*runs[1:], strict=True))) for name, runs in samples.items()}
     for name, timing in timings.items():
         print(f"{name:<32} {timing.wall:7.3f} s wall {timing.cpu:7.3f} s CPU")
     return timings
 
 
-def _measure(run):
+def measure(run):
     wall, cpu = time.perf_counter(), _cpu_seconds()
     run()
     return time.perf_counter() - wall, _cpu_seconds() - cpu

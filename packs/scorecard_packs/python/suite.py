@@ -66,6 +66,7 @@ def _pytest(project: Project, python: Interpreter) -> tuple[Sequence[Tool], Comm
     argv += [
         "--continue-on-collection-errors",
         f"--maxfail={project.fail_fast:d}",
+        *["--tb=native"] * project.fail_fast,
         "--color=no",
         "-o",
         f"cache_dir={project.out}/cache",

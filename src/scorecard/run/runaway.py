@@ -62,8 +62,8 @@ class Leash:
 def _resident_bytes(sessions: Collection[int]) -> int:
     """Linux only. A limit on address space would be portable, but V8, Go and the JVM cannot start under one."""
     pages = 0
-    for process in Path("/proc").glob("[0-9]*"):
+    for process in filter(str.isdigit, os.listdir("/proc") if os.path.isdir("/proc") else ()):
         with suppress(OSError, IndexError):
-            fields = (process / "stat").read_bytes().rpartition(b")")[2].split()
-            pages += int(fields[21]) if int(fields[3]) in sessions else 0
+            if os.getsid(int(process)) in sessions:
+                pages += int(Path("/proc", process, "statm").read_bytes().split()[1])
     return pages * os.sysconf("SC_PAGE_SIZE")

@@ -21,12 +21,14 @@ STAGE = Path(__file__).parents[2]
 PATHS: dict[str, str] = json.loads((STAGE / "files.json").read_bytes())
 TRACER = Tracer(list(PATHS.values()))
 TRACER.install()
+_FEW_TESTS = 5
 _VERDICTS = {"passed": "survived", "failed": "killed", "timeout": "timeout", "unclear": "unknown"}
 
 
 def serve(suite: Suite) -> None:
     if not suite.files or threading.active_count() > 1:  # A fork has no other threads.
         return
+    warm_up()
     judge = Judge(suite)
     if judge.survey():
         with open(STAGE / "questions") as questions, open(STAGE / "answers", "w") as answers:
@@ -34,6 +36,13 @@ def serve(suite: Suite) -> None:
             for question in questions:
                 file, line = json.loads(question)
                 print(judge.verdict(judge.modules[PATHS[file]], line), file=answers, flush=True)
+
+
+def warm_up() -> None:
+    """freezegun indexes every loaded module when it is first used, which each fork would do again."""
+    if "freezegun" in sys.modules:
+        with sys.modules["freezegun"].freeze_time():
+            pass
 
 
 class Judge:
@@ -105,7 +114,15 @@ class Judge:
         if ending.status == "timeout" and not first:
             return "timeout"
         is_kill = ending.status == "failed" and len(ending.ran) <= len(tests)
-        return "killed" if is_kill and self.is_fair(module, tests[: len(ending.ran)]) else None
+        return "killed" if is_kill and self.is_fair(module, self.shortened(tests[: len(ending.ran)], mutate)) else None
+
+    def shortened(self, tried: list[int], mutate: Callable[[], None]) -> list[int]:
+        """Only the test that failed, if it fails alone too: that is quicker to check."""
+        is_worth_it = len(tried) > _FEW_TESTS and not self.is_sound(tried)
+        return tried[-1:] if is_worth_it and self.forks.run(tried[-1:], mutate).status == "failed" else tried
+
+    def is_sound(self, tests: list[int]) -> bool:
+        return any(sequence[: len(tests)] == tests for sequence in self.sound)
 
     def followers(self, covering: set[int]) -> list[int]:
         """The later tests of the same files, which may look at what the covering ones left behind."""
@@ -120,7 +137,7 @@ class Judge:
 
     def is_fair(self, module: Module, tried: list[int]) -> bool:
         """A test may fail only because the tests that it counts on were left out."""
-        if not any(sequence[: len(tried)] == tried for sequence in self.sound):
+        if not self.is_sound(tried):
             with module.as_it_was():
                 if self.forks.run(tried).status != "passed":
                     return False

@@ -42,7 +42,9 @@ class Items:
 
     def passes(self, test: int, following: int | None, shared: Callable[[float], None]) -> bool:
         item, self.shared = self.session.items[test], shared
-        item.repr_failure = item._repr_failure_py = lambda *args, **kwargs: ""  # It takes longer than most tests.
+        # Describing a failure, or finding a test's line, takes longer than most tests.
+        item.repr_failure = item._repr_failure_py = lambda *args, **kwargs: ""
+        item.location = (self.files[test], 0, item.name)
         after = None if following is None else self.session.items[following]
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=after)
         return not self.session.testsfailed
