@@ -51,3 +51,9 @@ def test_an_evasion_is_reported(tree, path, old, new):
 ])  # fmt: skip
 def test_a_look_alike_is_not(tree, path, old, new):
     assert after(tree, path, old, new) == []
+
+
+def test_a_suite_deep_in_the_shipped_code_is_watched_too(tree):
+    path = "modules/agent/test/units/client.mocha.js"
+    found = findings(tree, {"package.json": "{}", path: TESTS[JS]}, {path: ""})
+    assert [each.message for each in found] == ["1 test deleted: `a`"]

@@ -18,6 +18,7 @@ _BOILERPLATE = re.compile(
     r"def|fn|func?|function|void|public|static|self|this|const|let|va[lr]|new|async|await|do|end|[tT]|it|[Tt]est|testing"
     r"|Fact|TEST\w*|(?i:(?:assert|expect|should|must_)\w*|(?:deep|strict)*eq(?:uals?)?)|to(?:Be|Equal|Strict|Have|Throw)\w*|to"
 )
+_TEST_FOLDER = re.compile(r"/(?:tests?|specs?)/")
 
 
 class Placed(NamedTuple):
@@ -121,5 +122,7 @@ def _earlier_test_code(edit: Edit) -> list[Placed]:
 
 
 def _test_code(facts: FileFacts, role: Role, file: str) -> list[Placed]:
-    wanted = [routine for routine in facts.routines if role is Role.TEST or routine.inline]
+    # A `test` folder far from any manifest counts as shipped, but the tests in it are tests all the same.
+    is_suite = role is Role.TEST or (_TEST_FOLDER.search(facts.path) and any(it.is_test for it in facts.routines))
+    wanted = [routine for routine in facts.routines if is_suite or routine.inline]
     return [Placed(file, routine, telling(routine.words)) for routine in wanted]

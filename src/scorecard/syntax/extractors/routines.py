@@ -62,7 +62,8 @@ class _Reader:
 
     def routines(self) -> tuple[Routine, ...]:
         self._find_checks()
-        for _, span in self._found(f"{MAY_FAIL}|{self._frameworks.may_fail}"):
+        in_code = self._found(f"{MAY_FAIL}|{self._frameworks.may_fail}", self._code)
+        for _, span in (*in_code, *self._found(self._frameworks.may_fail_comment, self._source)):
             span.may_fail = True
         self._follow_calls_to_tests()
         for span in self._spans:
@@ -131,7 +132,7 @@ class _Reader:
 
     def _find_checks(self) -> None:
         done, vacuous = 0, f"{VACUOUS}|{self._frameworks.vacuous}"
-        for at, span in self._found(f"{CHECK}|{self._frameworks.check}"):
+        for at, span in self._found(f"{CHECK}|{self._frameworks.check}", self._code):
             if at >= done:
                 done = self._end_of_statement(at)
                 start = max(self._code.rfind(stop, 0, at) for stop in "\n;{") + 1
@@ -147,8 +148,8 @@ class _Reader:
                 return start + mark.start()
         return start + _MOST_CHECK_LENGTH
 
-    def _found(self, pattern: str) -> Iterator[tuple[int, _Span]]:
-        for match in re.finditer(pattern, self._code):
+    def _found(self, pattern: str, text: str) -> Iterator[tuple[int, _Span]]:
+        for match in re.finditer(pattern, text):
             at = match.end() - len(match[0].lstrip())
             if (span := self._span_at(at)) and at not in span.naming:
                 yield at, span

@@ -22,6 +22,7 @@ class Frameworks(Struct, frozen=True, kw_only=True):
     """Besides `CHECK`."""
     may_fail: str = _NEVER
     """Besides `MAY_FAIL`."""
+    may_fail_comment: str = _NEVER
     vacuous: str = _NEVER
     """Besides `VACUOUS`."""
     skip: str = _NEVER
@@ -61,6 +62,7 @@ _JUNIT_TEST = r"@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|Th
 _WITHOUT_MATCHER = r"(?:await )?(?:expect|assertThat)\((?:[^(),]|" + _PARENS + r")*\)$"
 
 _JAVASCRIPT = Frameworks(
+    may_fail_comment="@ts-expect-error",
     vacuous=_WITHOUT_MATCHER,
     block=r"(?<![\w.$])(?:[xf]?it|x?test|(?:it|test)\w*(?:Skip|If|Unless|Only)\w*|specify|t\.test|Deno\.test|QUnit\.test)"
     r"(?:\.(?:only|skip|todo|concurrent|serial|sequential|failing|fails|fixme)"
