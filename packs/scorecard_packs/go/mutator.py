@@ -4,16 +4,17 @@ import os
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from scorecard.formats.mutants import gremlins, read_mutants
 from scorecard.formats.mutants.reported import Reported
-from scorecard.mutating import as_added
-from scorecard.pack import Command, Job, Lines, Missing, Mutator, Output, Project, Tool
+from scorecard.pack import Command, Folder, Job, Lines, Missing, Mutator, Output, Project, Tool
 from scorecard.text import version_in
 from scorecard_packs.go.modules import builds, owner
 
@@ -22,6 +23,7 @@ _TOOL = Tool("gremlins", ("gremlins", "--version"), f"go install {_PACKAGE}@late
 _OWN_THRESHOLDS = (10, 11)
 _CHOSEN = "sc-chosen-lines"
 _SETTINGS = (".gremlins.yaml", ".gremlins.yml")
+_DEFAULTS = {"coverpkg": "./...", "timeout-coefficient": "10"}
 
 # gremlins asks git for a diff, and misreads hunks that have context. It gets one that adds the chosen lines.
 _GIT = f"""#!/bin/sh
@@ -50,39 +52,66 @@ def find(project: Project) -> Mutator | Missing:
 
 
 def _count(program: str, project: Project, lines: Lines) -> Sequence[Job[int]]:
-    def read(module: str, _: Output) -> int:
-        return sum(one.status == "left" for one in _found(_file(project, module, "dry.json")))
-
-    commands = _commands(program, project, lines, "dry.json", "--dry-run")
-    return [Job(command, partial(read, command.cwd)) for command in commands]
+    return [
+        Job(_command(program, module, "dry.json", "--dry-run"), partial(_read_count, module))
+        for module in _modules(project, lines)
+    ]
 
 
 def _run(program: str, project: Project, lines: Lines) -> Sequence[Job[Sequence[Reported]]]:
-    commands = _commands(program, project, lines, "run.json", "--dry-run=false")
-    return [Job(command, partial(_read, project, command.cwd)) for command in commands]
+    return [
+        Job(_command(program, module, "run.json", "--dry-run=false"), partial(_read, module))
+        for module in _modules(project, lines)
+    ]
 
 
-def _commands(program: str, project: Project, lines: Lines, report: str, *flags: str) -> Iterator[Command]:
-    """One for each module. Without `--integration`, gremlins tests the wrong package for a `package main`."""
-    modules = {folder: build.env for build in builds(project) for folder in build.modules}
-    for folder in sorted({owner(file, modules) for file in lines}.intersection(modules)):
-        own = {
-            posixpath.relpath(file, folder): spans for file, spans in lines.items() if owner(file, modules) == folder
-        }
-        diff = _file(project, folder, "chosen.diff")
-        diff.write_bytes(as_added(project.root / folder, own))
-        settings = "".join(project.text(f"{folder}/{name}") for name in _SETTINGS)
-        defaults = {"coverpkg": "./...", "timeout-coefficient": "10"}
-        argv = [program, "unleash", "--integration", f"--diff={_CHOSEN}", f"--output={_file(project, folder, report)}"]
-        argv += [f"--{name}={value}" for name, value in defaults.items() if name not in settings]
-        env = {**modules[folder], "PATH": _path_with_stand_ins(project), "SC_CHOSEN_LINES": str(diff)}
-        yield Command([*argv, *flags], found=_OWN_THRESHOLDS, env=env, cwd=folder)
+class _Module(NamedTuple):
+    folder: Path
+    out: Path
+    env: Mapping[str, str]
 
 
-def _file(project: Project, module: str, name: str) -> Path:
-    folder = project.out / "modules" / module
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder / name
+def _modules(project: Project, lines: Lines) -> Iterator[_Module]:
+    folders = {folder: build.env for build in builds(project) for folder in build.modules}
+    for number, (folder, env) in enumerate(folders.items()):
+        if files := [file for file in lines if owner(file, folders) == folder]:
+            out = project.out / str(number)
+            if not out.exists():
+                _set_apart(project.root / folder, out / "module")
+            own = {posixpath.relpath(file, folder): lines[file] for file in files}
+            (out / "chosen.diff").write_bytes(_as_added(out / "module", own))
+            stand_ins = {"PATH": _path_with_stand_ins(project), "SC_CHOSEN_LINES": str(out / "chosen.diff")}
+            yield _Module(project.root / folder, out, {**env, **stand_ins})
+
+
+def _set_apart(module: Path, copy: Path) -> None:
+    """gremlins tries mutants on the module's plain files alone, but checks the tests where it is started.
+
+    If they needed anything else, they would pass there and then kill every mutant.
+    """
+    shutil.copytree(module, copy, ignore=lambda folder, names: [n for n in names if Path(folder, n).is_symlink()])
+
+
+def _as_added(root: Path, lines: Lines) -> bytes:
+    """A diff that adds exactly these lines. Git's own lacks untracked files, and the rest of a changed function."""
+    diff = []
+    for file, spans in lines.items():
+        text, added = (root / file).read_bytes().split(b"\n"), 0
+        end = "\t" if " " in file else ""
+        diff.append(os.fsencode(f"diff --git a/{file} b/{file}\n--- a/{file}{end}\n+++ b/{file}{end}\n"))
+        for span in spans:
+            diff.append(f"@@ -{span.start - 1 - added},0 +{span.start},{len(span)} @@\n".encode())
+            diff += [b"+" + line + b"\n" for line in text[span.start - 1 : span.stop - 1]]
+            added += len(span)
+    return b"".join(diff)
+
+
+def _command(program: str, module: _Module, report: str, mode: str) -> Command:
+    """Without `--integration`, gremlins tests the wrong package for a `package main`."""
+    settings = "".join(map(Folder(module.folder, ()).text, _SETTINGS))
+    defaults = [f"--{name}={value}" for name, value in _DEFAULTS.items() if name not in settings]
+    argv = [program, "unleash", "--integration", f"--diff={_CHOSEN}", f"--output={module.out / report}", mode]
+    return Command([*argv, *defaults], found=_OWN_THRESHOLDS, env=module.env, cwd=str(module.out / "module"))
 
 
 def _path_with_stand_ins(project: Project) -> str:
@@ -99,10 +128,14 @@ def _found(report: Path) -> list[Reported]:
     return read_mutants(report) if report.exists() else []
 
 
-def _read(project: Project, module: str, output: Output) -> list[Reported]:
+def _read_count(module: _Module, _: Output) -> int:
+    return sum(one.status == "left" for one in _found(module.out / "dry.json"))
+
+
+def _read(module: _Module, output: Output) -> list[Reported]:
     """A run that was stopped leaves only its log."""
-    mutants = _found(_file(project, module, "run.json"))
+    mutants = _found(module.out / "run.json")
     if not mutants:
         logged = {replace(one, status="left"): one for one in map(gremlins.read_log_line, output.lines()) if one}
-        mutants = [logged.get(one, one) for one in _found(_file(project, module, "dry.json"))]
-    return [replace(one, file=str(project.root / module / one.file)) for one in mutants]
+        mutants = [logged.get(one, one) for one in _found(module.out / "dry.json")]
+    return [replace(one, file=str(module.folder / one.file)) for one in mutants]

@@ -1,5 +1,7 @@
 """cargo-mutants, if it is installed."""
 
+import glob
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,7 +12,6 @@ from msgspec.structs import replace
 from scorecard.formats.mutants import KIND, cargo_mutants
 from scorecard.formats.mutants.reported import Reported
 from scorecard.formats.source import open_report
-from scorecard.mutating import as_added
 from scorecard.pack import Command, Job, Lines, Missing, Mutator, Output, Project, Tool
 from scorecard.text import version_in
 from scorecard_packs.rust.cargo import Workspace, query
@@ -41,10 +42,13 @@ def _run(project: Project, lines: Lines) -> Sequence[Job[Sequence[Reported]]]:
 
 
 def _command(project: Project, lines: Lines, *flags: str) -> Command:
-    workspace, diff = Workspace.of(project), project.out / "chosen.diff"
-    member = workspace.project_root.relative_to(workspace.root)
-    diff.write_bytes(as_added(workspace.root, {(member / file).as_posix(): spans for file, spans in lines.items()}))
-    argv = ["cargo", "mutants", "--workspace", "--no-shuffle", f"--in-diff={diff}", *flags]
+    """Lines are chosen by the mutants' names, which start with their place. Debian's build has no `--in-diff`."""
+    workspace = Workspace.of(project)
+    argv = ["cargo", "mutants", "--workspace", "--no-shuffle", *flags]
+    for file, spans in lines.items():
+        path = (workspace.project_root / file).relative_to(workspace.root).as_posix()
+        numbers = "|".join(str(line) for span in spans for line in span)
+        argv += [f"--file={glob.escape(path)}", f"--re=^{re.escape(path)}:({numbers}):"]
     one_at_a_time = ["env", "-u", "CARGO_MUTANTS_JOBS"] if "CARGO_MUTANTS_JOBS" in project.env else []
     return Command([*one_at_a_time, *argv], found=(_MISSED, _TIMED_OUT), env={"RUSTUP_AUTO_INSTALL": "0"})
 

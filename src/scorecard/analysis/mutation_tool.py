@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
+from msgspec import structs
+
 from scorecard.analysis.mutation_bench import Pace, Unfit, isolate, open_bench
 from scorecard.analysis.mutation_reports import match_mutants, merged, notice
 from scorecard.analysis.tools import Tools, open_tools
@@ -14,6 +16,7 @@ from scorecard.engines.mutation.tally import RowFinder, Trial
 from scorecard.engines.subject import Facts, Subject
 from scorecard.errors import ReportError
 from scorecard.formats.mutant import Mutant
+from scorecard.formats.mutants.reported import Reported
 from scorecard.pack import Job, Lines, Missing, Mutator, Pack, Project
 from scorecard.progress import Progress
 from scorecard.rules import unavailable
@@ -95,19 +98,20 @@ class ToolRun:
 
     def _try(self, tools: Tools, project: Project, rows: Sequence[Scored]) -> list[Mutant]:
         reports = [self._answer(tools, job, partial_will_do=True) for job in self._mutator.run(project, _lines(rows))]
-        matches = [match_mutants(report, project.root, self._subject.workspace.files) for report in reports]
-        if lost := sorted(
-            name for matched in matches for name in (*matched.ties, *matched.misfits, *matched.misquoted)
-        ):
-            raise _GaveUp(f"reported mutants that cannot be placed in {lost[0]}")
         finder = RowFinder(rows, self._parsed)
         mutants, on_lines_that_ran = [], False
-        for one in merged(matched.mutants for matched in matches):
+        for one in merged(self._placed(report, project) for report in reports):
             if (number := finder.number(one.file, finder.function(one.file, one.line, one.column))) is not None:
                 mutants.append(one)
                 on_lines_that_ran |= _ran(rows[number], one.line)
         self._check(mutants, on_lines_that_ran)
         return mutants
+
+    def _placed(self, report: Sequence[Reported], project: Project) -> list[Mutant]:
+        matched = match_mutants(report, project.root, self._subject.workspace.files)
+        if matched.ties or matched.misfits or matched.misquoted or (report and not matched.files):
+            raise _GaveUp("reported mutants that do not match the project's files")
+        return matched.mutants
 
     def _check(self, mutants: Sequence[Mutant], on_lines_that_ran: bool) -> None:
         """A run that killed nothing may never have reached the code."""
@@ -131,10 +135,10 @@ class ToolRun:
 
     def _answer(self, tools: Tools, job: Job[Answer], partial_will_do: bool = False) -> Answer:
         output, run = StepRun("mutation", tools.host, self._stop).execute(job.command)
-        self._trial.runs.append(run)
+        self._trial.runs.append(structs.replace(run, command=_as_if_in_place(run.command, tools)))
         if self._stop.reason and not partial_will_do:
             raise _GaveUp("ran out of time")
-        said = tools.host.without_scratch(tail(output))
+        said = _as_if_in_place(tail(output), tools)
         if run.exit_code not in (None, 0, *job.command.found):
             raise _GaveUp(f"failed with exit code {run.exit_code}", output=said)
         try:
@@ -143,6 +147,11 @@ class ToolRun:
             raise _GaveUp("wrote no report", output=said) from None
         except ReportError as error:
             raise _GaveUp("gave an answer that cannot be read", output=f"{said}\n{error}") from None
+
+
+def _as_if_in_place(text: str, tools: Tools) -> str:
+    """The copy has a random name, which would make equal runs report differently."""
+    return tools.host.without_scratch(text).replace(str(tools.host.root), ".")
 
 
 def _ran(scored: Scored, line: int) -> bool:
