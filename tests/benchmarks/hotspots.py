@@ -6,6 +6,7 @@ The repository is made in FOLDER unless it is there already.
 """
 
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -41,7 +42,8 @@ def history():
     """Each commit edits one to three files. Every fiftieth file starts under another name."""
     chance, names = random.Random(0), {n: path_of(n) + ".old" * (n % 50 == 0) for n in range(FILES)}
     for revision in range(COMMITS):
-        yield f"commit refs/heads/main\ncommitter t <t@example.invalid> {1_700_000_000 + revision * 3000} +0000\ndata 0\n"
+        when = 1_700_000_000 + revision * 3000
+        yield f"commit refs/heads/main\ncommitter t <t@example.invalid> {when} +0000\ndata 0\n"
         if revision == 0:
             yield put("pyproject.toml", '[project]\nname = "app"\nversion = "1"\n')
             yield from (put(names[n], module(n)) for n in names)
@@ -79,4 +81,5 @@ def main(folder, rounds=3):
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed sc runs from bytecode.
     main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

@@ -61,4 +61,5 @@ def main(corpus, rounds=3):
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed sc runs from bytecode.
     main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

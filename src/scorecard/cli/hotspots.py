@@ -1,5 +1,6 @@
 """Ranks the files where a test pays most, by churn, dependents and worst CRAP. Runs no tool and needs no pack."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -27,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    gc.disable()  # Nearly all that is made here is needed until the end.
     folder = existing_folder(args.path)
     found = find_hotspots(folder, load_config(folder, args.config), days=args.days)
     if stdout_format(args.format) == "json":

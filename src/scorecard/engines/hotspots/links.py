@@ -96,7 +96,8 @@ class Links:
 
     def _by_path(self, file: FileFacts, found: Import, endings: Sequence[str]) -> Sequence[str]:
         for path in (found.module + ending for ending in endings):
-            if (neighbour := beside(file.path, path)) in self._files:
+            relative = file.language != "ruby" or path.startswith(".")
+            if relative and (neighbour := beside(file.path, path)) in self._files:
                 return [neighbour]
             tail = re.sub(r"^(.*\$[^/]*/)?(\.*/)*", "/", path, count=1)  # what follows a variable and any `..`
             known = self._by_basename.get(posixpath.basename(path), ())

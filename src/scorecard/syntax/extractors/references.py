@@ -5,6 +5,7 @@ double the time of the walk, and would miss those inside a Rust macro.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
@@ -40,7 +41,7 @@ _OWNERS = re.compile(r"^.*[.:]")
 _ALIAS = re.compile(rb"\b(\w++)\s+as\s+(\w+)")
 _NOT_RUN = re.compile(
     rb"\nif __name__ ==.*(?:\n[ \t].*|\n(?=\n))*|require\.main ===? module\) \{[^}]*|\{[^{}()]*\}\s*=\s*require\b"
-    rb"|(?:\bexport|\.exports\s*=)\s*\{[^{}()]*\}|\bexports\.\w+\s*=\s*\w+;?\n|\bexport -f .*"
+    rb"|(?:\bexport|\.exports\s*=)\s*\{[^{}()]*\}|\bexports\.\w+\s*=\s*\w+;?\n|\bexport -f .*|\bfunction \w+"
 )
 """Code outside functions that names them without running them when the file is loaded."""
 _NOT_USES = dict.fromkeys(("python", "javascript", "typescript", "tsx", "bash"), _NOT_RUN) | dict.fromkeys(
@@ -66,7 +67,7 @@ def _references(matches: Sequence[Match], file: Parsed) -> References:
     return References(
         offers=offered,
         declares=declared,
-        outside=_joined(set(word.findall(top)), aliases),
+        outside=_joined(set(Counter(word.findall(top)) - Counter(_bindings(file, parts))), aliases),
         by_row=tuple(
             _joined(_used(row, *part, word), aliases) for row, part in zip(file.functions, parts, strict=True)
         ),
@@ -105,10 +106,21 @@ def _used(row: Function, head: bytes, body: bytes, word: re.Pattern[bytes]) -> s
     """A parameter or a local variable refers to nothing elsewhere. A type in the head does."""
     heading = set(word.findall(head))
     types = {name for name in heading if name[:1].isupper()}.union(_RUN_BY_HEAD.findall(head))
-    types.discard(_OWNERS.sub("", row.symbol).encode())
+    types.discard(_own_name(row))
     local = heading.union(_ASSIGNED.findall(body))
     words = set(word.findall(body))
     return types | (words - local) | (set(_called(body)) & words if words & local else set())
+
+
+def _bindings(file: Parsed, parts: Sequence[tuple[bytes, bytes]]) -> Iterator[bytes]:
+    """The names that anonymous functions are assigned to. They stand outside the rows, and are no use of them."""
+    for row, (head, _) in zip(file.functions, parts, strict=True):
+        if row.parent is None and (name := _own_name(row)) not in _WORD.findall(head):
+            yield name
+
+
+def _own_name(row: Function) -> bytes:
+    return _OWNERS.sub("", row.symbol).encode()
 
 
 def _called(body: bytes) -> Iterator[bytes]:
