@@ -205,8 +205,23 @@ RUBY_SERVER = {
     "lib/jruby_restart.rb": "require 'ffi'\n",
     "lib/reactor.rb": "require 'nio'\nrequire 'ffi' # NOWHERE\n",
 }
+SYMFONY = {
+    "composer.json": json.dumps({"require": {"symfony/framework-bundle": "1"}}),
+    "composer.lock": json.dumps(
+        {"packages": [{"name": "symfony/routing", "autoload": {"psr-4": {"Symfony\\Component\\Routing\\": ""}}}]}
+    ),
+    "src/A.php": r"""<?php new \Symfony\Component\Routing\Route();
+new \Symfony\Component\Teleport\Beam(); // NOWHERE
+""",
+}
+RUST_WITH_ONE_USE = {
+    "Cargo.toml": '[package]\nname = "a"\n[dependencies]\nkamadak-exif = "1"\n',
+    "src/lib.rs": "use {\n    std::{fmt::{self, Display}, fs},\n    made_up::Thing, // NOWHERE\n};\nmod b;\n",
+    "src/b.rs": "use super::*;\nfn f() -> fmt::Result { fs::read(exif::Tag::Make) }\n",
+}
 PROJECTS = {"python": PYTHON, "node": NODE, "rust": RUST, "go": GO, "php": PHP, "ruby": RUBY, "dart": DART}
 PROJECTS |= {"php without a lock": PHP_WITHOUT_A_LOCK, "laravel": LARAVEL, "ruby server": RUBY_SERVER}
+PROJECTS |= {"symfony": SYMFONY, "rust with one use": RUST_WITH_ONE_USE}
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """PHP's namespaced names, against the project's own, composer.json, and what Composer locked or installed."""
 
+import fnmatch
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -26,8 +27,14 @@ _UNLIKE = {
     "yiisoft/yii2": "yii",
     "phpseclib/phpseclib": "phpseclib3",
 }
-_PART_OF = {"laravel/framework": ("nesbot/carbon", "symfony/http-foundation")}
-"""A framework's own signatures, and the code that it generates, use these."""
+_PART_OF = {
+    "laravel/framework": ("nesbot/carbon", "symfony/http-foundation", "symfony/http-kernel"),
+    "illuminate/support": ("nesbot/carbon",),
+    "symfony/framework-bundle": ("symfony/*", "psr/log"),
+    "symfony/twig-bundle": ("twig/twig",),
+    "doctrine/orm": ("doctrine/collections", "doctrine/persistence"),
+}
+"""A framework's own signatures, and the code that it generates, use these. A star matches locked packages."""
 _FAMILY = re.compile(r"(?:Psr(?:\\Http)?|Symfony\\Component)\\\w+(?=\\)")
 """Vendors of many packages, each of which is named after its namespace."""
 _COMMENT = re.compile(r"/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
@@ -93,7 +100,9 @@ class PhpImports(Resolver):
 
     def _read_declared(self, manifests: tuple[str, ...]) -> set[str]:
         named = {name.lower() for path in manifests for group in _GROUPS for name in table(self.json(path), group)}
-        return named.union(*(_PART_OF.get(name, ()) for name in named))
+        parts = [part for name in named for part in _PART_OF.get(name, ())]
+        locked = (fnmatch.filter(self._providers(manifests), part) for part in parts)
+        return named.union(*locked, (part for part in parts if "*" not in part))
 
     def _read_providers(self, manifests: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
         """The namespace prefixes of each package that is locked or installed."""

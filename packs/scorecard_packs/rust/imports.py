@@ -19,7 +19,7 @@ _GROUPS = ("dependencies", "dev-dependencies", "build-dependencies", "dev_depend
 _AFFIX = re.compile(r"^(?:rust|lib|rs|new)[-_]?|[-_](?:rs|rust|lib|fork|preview|ng)$")
 _CRATE_NAME = re.compile(r'^\[(?:package|lib)\](?:(?!\n\[).)*?^name\s*=\s*"(.+?)"', re.MULTILINE | re.DOTALL)
 _DEFINED = re.compile(r"\b(?:mod|as|struct|enum|type|union|trait)\s+([a-z_]\w*)")
-_USE = re.compile(r"\buse\s+(?:::)?\w+::([^;]+;)")
+_USE = re.compile(r"\buse\s*(?:(?:::)?\w+::|(?=\{))([^;]+;)")
 
 
 class RustImports(Resolver):
@@ -52,7 +52,9 @@ class RustImports(Resolver):
         for outer in self.around(manifest, "Cargo.toml"):
             if plain(name) in map(plain, table(self.toml(outer), "workspace", "dependencies")):
                 return undeclared(name, manifest, "among the workspace's dependencies")
-        return nowhere(name, manifest)
+        # Without its sources, a crate's name must do: kamadak-exif is imported as exif.
+        ends_a_name = any(re.split("[-_]", each)[-1] == name for each in self._dependencies(manifest))
+        return None if ends_a_name else nowhere(name, manifest)
 
     def _dependencies(self, manifest: str) -> dict[str, Any]:
         settings = self.toml(manifest)

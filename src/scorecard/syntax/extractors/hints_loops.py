@@ -8,7 +8,9 @@ from tree_sitter import Node
 from scorecard.syntax.extractors import hints_idioms as idioms
 from scorecard.syntax.nodes import child, parts, text
 
-_NOT_NAMES = frozenset({"_", "const", "let", "var", "val", "auto", "final", "mut", "ref", "int", "string", "case"})
+_NOT_NAMES = frozenset({"_", "const", "mut", "int", "string"})
+_KEYWORD = re.compile(r"\b(?:let|var|val|auto|final|ref|case)\b(?=[\s&*]*[\w\[({])")
+"""Where nothing follows, these are the item's own name."""
 _SELF = re.compile(r"\b(?:self|this)(?:\.|->)(?=\w)")
 _NAME = re.compile(r"(?<![\w.])(?<!->)(?:\$\d|[^\W\d]\w*)")
 _STRING = re.compile(r"\"(?:[^\"\\$]|\\.)*\"|'[^'\n]*'")
@@ -75,4 +77,5 @@ def _around_placeholder(node: Node) -> Node:
 
 
 def _items(declaration: str) -> frozenset[str]:
-    return frozenset(name for name in names(declaration) if name not in _NOT_NAMES and not name[0].isupper())
+    declared = names(_KEYWORD.sub("", declaration))
+    return frozenset(name for name in declared if name not in _NOT_NAMES and not name[0].isupper())
