@@ -1,7 +1,6 @@
 """How functions and findings have moved since the run before."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -22,25 +21,29 @@ class Movement(Struct, frozen=True):
 def movement(card: Scorecard, previous: Scorecard | None) -> Movement:
     if previous is None or not comparable(card, previous):
         return Movement()
-    rows, old = card.crap.worst, previous.crap.worst
-    earlier = {name: old[index].effective_crap for name, index in _named(old)}
-    before = {n: earlier.get(name) for name, n in _named(rows) if earlier.get(name) != rows[n].effective_crap}
+    rows = card.crap.worst
+    before = _earlier_scores(rows, previous.crap.worst)
     return Movement(
         before,
         [index for index, was in before.items() if _is_riskier(rows[index].effective_crap, was)],
-        [index for index, was in before.items() if was is not None and rows[index].effective_crap < was],
+        [index for index, was in before.items() if rows[index].effective_crap < (was or 0)],
         frozenset(found.id for found in card.findings).difference(found.id for found in previous.findings),
     )
+
+
+def _earlier_scores(rows: Sequence[Row], old: Sequence[Row]) -> dict[int, float | None]:
+    earlier = {name: old[index].effective_crap for name, index in _named(old)}
+    return {n: was for name, n in _named(rows) if (was := earlier.get(name)) != rows[n].effective_crap}
 
 
 def _is_riskier(now: float, was: float | None) -> bool:
     return band(now) != "low" if was is None else now > was
 
 
-def _named(rows: Sequence[Row]) -> Iterator[tuple[tuple[str, str, int], int]]:
+def _named(rows: Sequence[Row]) -> Iterator[tuple[Hashable, int]]:
     """A name that shifted lines do not change, for each index. Namesakes are told apart by their order."""
-    seen: Counter[tuple[str, str]] = Counter()
+    seen: dict[tuple[str, str], int] = {}
     for index in sorted(range(len(rows)), key=lambda index: rows[index].start_line):
         name = rows[index].file, rows[index].symbol
-        seen[name] += 1
-        yield (*name, seen[name]), index
+        seen[name] = order = seen.get(name, 0) + 1
+        yield (name, order), index

@@ -43,9 +43,9 @@ def sources(card: Scorecard, root: Path | None, wanted: Collection[int]) -> Sour
     for index in risky:
         reason = _NO_ROOM if len(outcomes[None]) == MOST_FUNCTIONS else shelf.obstacle(rows[index].file)
         outcomes.setdefault(reason, []).append(index)
-    shown = outcomes[None]
-    lines = _excerpts(root, [rows[index] for index in shown], shelf.holding_secrets(card)) if root and shown else {}
-    return Sources(lines, {reason: indexes for reason, indexes in outcomes.items() if reason}, shown)
+    shown = outcomes.pop(None)
+    lines = _excerpts(root, [rows[index] for index in shown], shelf.holding_secrets(card)) if root else {}
+    return Sources(lines, {str(reason): indexes for reason, indexes in outcomes.items()}, shown)
 
 
 def _is_risky(row: Row, threshold: float) -> bool:

@@ -16,8 +16,11 @@ function unpacked([symbol, fileIndex, start, end, cc, coverage, basis, crap, sco
   const survivors = notes.filter(isSurvivor).length;
   const place = file ? `${file}:${start}` : "";
   const words = `${symbol} ${place}`.toLowerCase();
-  const figures = { cc, coverage, basis, crap, score, band, uncovered, reach, survivors, before: DATA.before[index] };
-  return { index, symbol, file, start, end, place, words, notes, ...figures };
+  const before = DATA.before[index];
+  return {
+    index, symbol, file, start, end, place, words, notes,
+    cc, coverage, basis, crap, score, band, uncovered, reach, survivors, before,
+  };
 }
 
 /** The coverage that went into the formula, also where none was measured. */
