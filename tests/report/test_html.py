@@ -8,7 +8,7 @@ from report_pages import MEASURED, card_of, shop
 from scorecard.report import render
 from scorecard.report.html import sources
 from scorecard.report.view import View
-from support import commands, py_function, token
+from support import STATIC, commands, py_function, token
 from web_pages import checks
 
 
@@ -88,3 +88,10 @@ def test_a_password_found_in_one_file_is_masked_where_it_stands_bare_in_another(
     tree.write(commands() | {"a.py": source, "db.ini": f"url = postgres://app:{password}@db.internal/app\n"})
     page = tree.analyze("--format", "html").out
     assert ("check('[masked]')" in page, password in page) == (True, False)
+
+
+def test_twin_functions_of_a_monorepo_each_keep_their_row(tree):
+    for name in ("a", "b"):
+        tree.write({f"{name}/package.json": "{}", f"{name}/m.js": "run((x) => x, (y) => y);\n"})
+    page = tree.commit().analyze(*STATIC, "--format", "html").out
+    assert len(embedded(page)["rows"]) == 4

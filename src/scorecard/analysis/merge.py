@@ -20,6 +20,7 @@ from scorecard.model import (
     Mutation,
     ProjectResult,
     Ratings,
+    Row,
     Scorecard,
     TestCounts,
     Verdict,
@@ -55,9 +56,6 @@ def seen_from_root(card: Scorecard, name: str, path: str) -> Scorecard:
 def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
     found = [finding for card in cards for finding in card.findings]
     findings = identified(max(same, key=_weight) for same in _grouped(found, _sameness))
-    rows = _grouped(
-        (row for card in cards for row in card.crap.worst), lambda r: replace(r, effective_crap=0, band="low")
-    )
     projects = [_project(same, findings) for same in _grouped((p for c in cards for p in c.projects), lambda p: p.path)]
     metrics = (
         _total([project.metrics for project in projects]) if projects else _shared([c.metrics for c in cards], findings)
@@ -74,7 +72,7 @@ def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
         metrics=metrics,
         crap=replace(
             cards[0].crap,
-            worst=riskiest_first([max(same, key=lambda r: r.effective_crap) for same in rows]),
+            worst=riskiest_first(_rows(cards)),
             digests=dict(sorted(pair for card in cards for pair in card.crap.digests.items())),
         ),
         mutation=_mutation([card.mutation for card in cards]),
@@ -92,6 +90,22 @@ def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
 
 def shard_limits(cards: Iterable[Scorecard]) -> dict[str, Limits]:
     return {path: limits for card in cards if card.part for path, limits in card.part.limits.items()}
+
+
+def _rows(cards: Sequence[Scorecard]) -> list[Row]:
+    """Each row as its worst shard saw it. Twins, such as two lambdas on one line, stay two."""
+    numbered = [
+        (number, row)
+        for card in cards
+        for twins in _grouped(card.crap.worst, _unmutated)
+        for number, row in enumerate(twins)
+    ]
+    across_shards = _grouped(numbered, lambda pair: (pair[0], _unmutated(pair[1])))
+    return [max((row for _, row in same), key=lambda row: row.effective_crap) for same in across_shards]
+
+
+def _unmutated(row: Row) -> Row:
+    return replace(row, effective_crap=0, band="low")
 
 
 def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
