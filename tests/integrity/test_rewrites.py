@@ -46,6 +46,7 @@ def test_a_stand_in_that_is_named_like_a_test_is_not_one(tree):
 def test_other_assertion_libraries(tree):
     after = {
         "a.test.js": "it('a', () => { should(f()).eql(1) })\nit('b', () => { should.not.exist(g()) })\n",
+        "spec/a_spec.rb": "it 'a' do\n  expect do\n    f\n  end.to raise_error(E)\nend\n",
         "b.test.ts": "it('refuses null', () => {\n  // @ts-expect-error\n  f(null)\n})\n",
         "tests/test_a.py": "def test_a():\n    check.equal(f(), 1)\n",
         "a_test.go": "package a\nfunc TestA(t *testing.T) { So(f(), ShouldBeNil) }\n",

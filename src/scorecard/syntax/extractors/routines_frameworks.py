@@ -172,7 +172,7 @@ FRAMEWORKS = {
         block=r"(?m:^)[ \t]*(?:[xf]?(?:it|specify|example|scenario)|its|test|should)\b"
         r"(?:[ (][^\n]*?)??(?P<open>\bdo\b|(?<=[t)y]) *\{)",
         check=r"\b(?:assert|refute)(?:_\w+)?\b|\b(?:is_expected|flunk)\b|\.(?:must|wont)_\w+|\.must\b|\{\s*should\b"
-        r"|\.(?:expects?|verify)\b",
+        r"|\.(?:expects?|verify)\b|\bend\.(?:to|not_to|to_not)\b",
         vacuous=_WITHOUT_MATCHER,
         skip=r"(?m:^)[ \t]*(?:skip|pending|omit|x(?:it|specify|example|scenario|describe|context))\b(?!\s*[=.:])"
         r"|\b(?:it|describe|context)\b[^\n]*,\s*(?:(?:skip|pending):|:(?:skip|pending)\b)",
