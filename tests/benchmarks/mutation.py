@@ -1,6 +1,7 @@
 """Mutants a second beside mutmut, on a Python project: `mutation.py FOLDER PACKAGE_FOLDER`.
 
-The active virtual environment must hold mutmut and what the project's tests need. Both work on copies of FOLDER.
+The active virtual environment must hold mutmut, pytest-cov and what the project's tests need.
+Both tools work on copies of FOLDER.
 `mutation.py FOLDER --verify` instead tries each mutant on the fast path and with a fresh run of the suite.
 """
 
@@ -24,8 +25,12 @@ SETTINGS = "[mutation]\nmode = 'full'\nmax_mutants = 100000\nbudget_seconds = 36
 def race(ours, package):
     """One whole command each, from a clean copy: start-up and the first run of the tests count."""
     theirs = shutil.copytree(ours, ours.with_name("theirs"), symlinks=True)
+    others = sorted({path.name for path in theirs.iterdir()} - {".git", Path(package).parts[0]})
+    options = {"source_paths": [package], "also_copy": others, "pytest_add_cli_args": ["--no-cov"]}
     with (theirs / "pyproject.toml").open("a") as settings:
-        settings.write(f"\n[tool.mutmut]\nsource_paths = [{json.dumps(package)}]\n")
+        settings.write(
+            "\n[tool.mutmut]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in options.items())
+        )
     (ours / "analyzer.toml").write_text(SETTINGS)
     report = ours.with_name("card.json")
     sc = measure(command(Path(sys.executable).with_name("sc"), "analyze", "--out", report, cwd=ours, ok=(0, 1)))
