@@ -172,3 +172,11 @@ def test_the_other_runners_fork_too(tree, files):
     assert judged(tree, files) == (expected, 0)
     plain, _ = verdicts(tree.path, fast=False)
     assert {after: status for (_, _, after), status in plain.items()} == expected
+
+
+def test_a_child_process_that_runs_the_original_leaves_no_survivor(tree):
+    test = (
+        f"import subprocess, sys\ndef test_it():\n    subprocess.run([sys.executable, {str(tree.path / 'app.py')!r}])\n"
+    )
+    tree.write({"pyproject.toml": PYPROJECT, "app.py": "def f():\n    return 1\nf()\n", "test_a.py": test})
+    assert verdicts(tree.path, fast=True)[0] == {}

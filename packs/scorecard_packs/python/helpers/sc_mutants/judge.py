@@ -92,6 +92,8 @@ class Judge:
                 function.__code__ = code
 
         answer = self.by_covering_tests(module, line, lines, mutate) or self.by_all_tests(mutate)
+        if answer == "survived" and not any(self.covering[line] for line in lines):
+            return "unknown"  # Nothing shows that the tests' own processes load this copy.
         # A test's own processes may still be running.
         return "timeout restart" if answer == "timeout" and self.blind else answer
 

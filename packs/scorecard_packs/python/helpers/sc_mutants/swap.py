@@ -72,8 +72,9 @@ class Module:
         codes = self.compile(tree)
         swaps = []
         for function in self.functions:
-            if new := codes.get(place(function.__code__)):
-                if not fits(function.__code__, self.codes.get(place(function.__code__), []), new):
+            old = self.codes.get(place(function.__code__), [])
+            if (new := codes.get(place(function.__code__), old)) != old:
+                if not fits(function.__code__, old, new):
                     return None
                 swaps.append((function, new[0]))
         return swaps
