@@ -105,3 +105,9 @@ def test_django_under_its_own_runner_and_under_pytest(tree):
 
     run = tree.write({"shop/test_more.py": "def test_db(db):\n    assert db is None\n"}).analyze(*ONLY_TESTS)
     assert (run.places("test.failed"), counts(run)) == ([("shop/tests.py", 11)], [2, 1, 0])
+
+
+def test_a_suite_whose_every_test_is_skipped_has_not_passed(tree):
+    skipped = "import pytest\n\n\n@pytest.mark.skip\ndef test_a():\n    assert 0\n"
+    run = tree.write({"pyproject.toml": PYPROJECT, "tests/test_a.py": skipped}).analyze("--skip", "compile,lint")
+    assert (run.status("tests"), run.gate("tests")["reason"]) == (["skipped"], "every test was skipped")

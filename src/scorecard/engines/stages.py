@@ -29,8 +29,10 @@ def stage_check(engine: str, outcome: Outcome, paths: PathMatcher) -> Check:
         return replace(check, findings=found + check.findings)
     if instead:
         return Check(engine, "blocked" if isinstance(instead, Blocked) else "skipped", instead.reason)
-    failed = count_tests([outcome]).failed
-    return Check(engine, reason=f"{counted(failed, 'test')} failed" if failed else None, findings=found)
+    tests = count_tests([outcome])
+    if tests.skipped and not (tests.passed or tests.failed or found):
+        return Check(engine, "skipped", "every test was skipped")
+    return Check(engine, reason=f"{counted(tests.failed, 'test')} failed" if tests.failed else None, findings=found)
 
 
 def lacking(engine: str, missing: Missing) -> Check:

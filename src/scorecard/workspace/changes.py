@@ -31,8 +31,9 @@ class Changes:
         self._git = git
         tracked, untracked = _compared(git, base), git.untracked()
         # Git calls a file deleted when the base has it and the index does not, though it is still there.
-        if still_there := set(untracked).intersection(change.old_path for change in tracked):
-            with git.staging(still_there, "--info-only") as knowing:
+        still_there = set(untracked).intersection(change.old_path for change in tracked)
+        if unnoticed := still_there.union(name for name in git.overlooked() if (git.folder / name).is_file()):
+            with git.staging(unnoticed, "--info-only") as knowing:
                 tracked = _compared(knowing, base)
         self.files = tracked + [FileChange(name.rstrip("/")) for name in untracked if name not in still_there]
         self.edited = {change.path: change for change in self.files if change.path and change.edited}

@@ -1,6 +1,7 @@
 """The one place that runs git. Every option that a user's settings could change is pinned."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -59,6 +60,7 @@ class Git:
             with suppress(FileNotFoundError):  # The copy keeps its time, by which git tells what it must read again.
                 shutil.copy2(self.folder / str(self.ask("rev-parse", "--git-path", "index")), index)
             git, names = Git(self.folder, index), b"".join(os.fsencode(path) + b"\0" for path in paths)
+            git.run("update-index", "--force-remove", "-z", "--stdin", stdin=names)  # with any mark to overlook them
             git.run("update-index", "--add", "--remove", "--replace", *options, "-z", "--stdin", stdin=names)
             yield git
 
@@ -83,6 +85,10 @@ class Git:
 
     def untracked(self) -> list[str]:
         return split_names(self.run("ls-files", "-z", "--others", "--exclude-standard"))
+
+    def overlooked(self) -> list[str]:
+        """Tracked files whose edits git has been told not to notice: `assume-unchanged` and `skip-worktree`."""
+        return re.findall(r"\0[a-zS] ([^\0]+)", "\0" + os.fsdecode(self.run("ls-files", "-z", "-v")))
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
         """Those that an ignore rule matches. They need not exist."""

@@ -1,7 +1,6 @@
 """A quick look at a working tree, which reads no file: enough to know that nothing has changed."""
 
 import os
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +31,7 @@ def survey(session: Session) -> Survey:
     status = split_names(git.run(*_STATUS))
     ignored = [entry[3:] for entry in status if entry.startswith("!!") and "/.sc/" not in f"/{entry[3:]}"]
     uncommitted = [entry[3:] for entry in status if not entry.startswith("!!")]
-    overlooked = re.findall(r"\0[a-zS] ([^\0]+)", "\0" + os.fsdecode(git.run("ls-files", "-z", "-v")))
+    overlooked = git.overlooked()
     watched = [*uncommitted, *overlooked, *(name for name in ignored if name.endswith(POLICY_FILES))]
     signatures = [(name, signature(f"{git.folder}/{name}")) for name in watched]
     # Deleting a scanner's findings does not answer them.
