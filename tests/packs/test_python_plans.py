@@ -122,3 +122,17 @@ def test_the_projects_ruff_settings_apply_but_never_fix(tree):
     assert tree.analyze("--skip", "compile,secrets").places("lint.failed") == [("app.py", 1)]
     assert tree.git("status", "--porcelain") == ""
     assert not (tree.path / ".ruff_cache").exists()
+
+
+@pytest.mark.parametrize(
+    ("pin", "codes"),
+    [("", ["F401", "I001"]), ("rev: v0.9.1", ["F401", "I001"]), ("rev: v0.16.2", ["C408", "F401", "I001"])],
+)
+def test_a_borrowed_ruff_keeps_the_defaults_that_the_settings_were_written_for(tree, pin, codes):
+    files = {
+        "pyproject.toml": f'{PYPROJECT}[tool.ruff.lint]\nextend-select = ["I"]\nignore = ["E741"]\n',
+        ".pre-commit-config.yaml": f"repos:\n- repo: https://example.invalid/ruff-pre-commit\n  {pin}\n",
+        "app.py": "import sys\nimport os\n\nl = dict(a=sys)\n",
+    }
+    run = tree.write(files).analyze("--skip", "compile,tests,coverage")
+    assert sorted(found["evidence"]["code"] for found in run.found("lint.")) == codes

@@ -84,13 +84,19 @@ def _results(package: str, runs: dict[str, _Run], files: TestFiles) -> Iterator[
     if _not_built(runs):
         return
     outside = runs.get("", _Run())
+    passed = _really_passed(outside)
     # A package can pass with failures in its output: a test of a test helper runs inner tests that are meant to fail.
-    runs = {name: run for name, run in runs.items() if name and (outside.state, run.state) != ("pass", "fail")}
-    if outside.state != "pass":
-        _blame_unfinished(runs)
+    runs = {name: run for name, run in runs.items() if name and not (passed and run.state == "fail")}
+    if not passed:
+        _blame_unfinished(runs, exited=outside.state != "fail")
     yield from _leaves(runs, files)
     if outside.state == "fail" and not any(run.state == "fail" for run in runs.values()):
         yield files.package_failure(package, outside.text)
+
+
+def _really_passed(package: _Run) -> bool:
+    """`go test` goes by the exit code, which a `TestMain` or a test can set to 0. The framework itself says PASS."""
+    return package.state == "pass" and "PASS\n" in package.chunks
 
 
 def _leaves(runs: dict[str, _Run], files: TestFiles) -> Iterator[TestResult]:
@@ -104,13 +110,15 @@ def _leaves(runs: dict[str, _Run], files: TestFiles) -> Iterator[TestResult]:
             yield TestResult(name, "passed" if run.state == "pass" else "skipped")
 
 
-def _blame_unfinished(runs: dict[str, _Run]) -> None:
+def _blame_unfinished(runs: dict[str, _Run], exited: bool) -> None:
     """The tests that were running when the process hung or exited failed, unless another test's panic ended it."""
     if any(run.state == "fail" and crashed(run.text) for run in runs.values()):
         return
     for run in runs.values():
-        if run.state in ("run", "cont"):
+        # After exit code 0, `go test` calls the test that was running a pass.
+        if run.state in ("run", "cont") or (exited and run.state == "pass" and "--- PASS: " not in run.text):
             run.state = "fail"
+            run.chunks.extend(["the test process exited with code 0 during this test\n"] * exited)
 
 
 def _with_crash(name: str, runs: dict[str, _Run], failed: list[str]) -> str:

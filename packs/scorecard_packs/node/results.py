@@ -19,6 +19,7 @@ from scorecard.text import without_colour
 _OUTCOMES: dict[str, Literal["passed", "failed"]] = {"passed": "passed", "failed": "failed"}
 _NO_TESTS = re.compile(r"(?:Error: )?No tests? (?:files )?found|1\.\.0\b|.*Couldn.t find any files to test")
 _TAP = re.compile(r"(?P<not>not )?ok \d+(?: -)? ?(?P<name>.*?)(?P<skip> # (?:SKIP|TODO).*)?", re.IGNORECASE)
+_TAP_MARK = re.compile(r"TAP version \d+|1\.\.(?P<size>\d{1,9})(?: #.*)?")
 _ERROR = re.compile(r"^\s*(\w*Error\b.*)", re.MULTILINE)
 
 
@@ -45,16 +46,18 @@ class _Report(Struct, rename="camel"):
     test_results: list[_Suite]
 
 
-def read_results(project: Project, reporting: bool, output: Output) -> Reading:
-    """`reporting` says that the script holds a runner that writes a report."""
+def read_results(project: Project, expected: int, output: Output) -> Reading:
+    """`expected` is how many reports the script writes when it runs to its end."""
     reports = sorted(project.out.glob("results-*"))
-    tests = list(chain.from_iterable(map(_read_report, reports))) if reporting else _read_tap(output.lines())
+    tests = list(chain.from_iterable(map(_read_report, reports))) if expected else _read_tap(output)
+    if output.exit_code == 0 and 0 < len(reports) < expected:
+        raise ReportError("one of the test runners ended before it reported any result")
     if any(test.outcome != "skipped" for test in tests):
         files = set(project.files)
         return Reading(tests=[_explained(test, project.root, files) for test in tests])
     if _ran_nothing(output, reported=bool(reports or tests)):
         return Reading(instead=Nothing("every test is skipped" if tests else "the test script found no tests"))
-    if reporting and not reports:
+    if expected and not reports:
         raise ReportError("the test runner ended before it reported any result")
     return Reading()
 
@@ -91,7 +94,21 @@ def _suite_results(suite: _Suite) -> Iterator[TestResult]:
         yield TestResult(os.path.basename(suite.name), "failed", suite.name, output=suite.message)
 
 
-def _read_tap(lines: Iterable[str]) -> list[TestResult]:
+def _read_tap(output: Output) -> list[TestResult]:
+    tests = _tap_points(output.lines())
+    if output.exit_code == 0 and _breaks_its_plan(output.lines(), len(tests)):
+        return [*tests, TestResult("TAP plan", "failed", message="the tests exited before all of them had run")]
+    return tests
+
+
+def _breaks_its_plan(lines: Iterable[str], reported: int) -> bool:
+    """Each stream opens with its version and states, first or last, how many tests it holds."""
+    marks = [mark["size"] for mark in map(_TAP_MARK.fullmatch, lines) if mark]
+    sizes = [int(size) for size in marks if size]
+    return reported < sum(sizes) or (bool(reported) and not sizes and bool(marks))
+
+
+def _tap_points(lines: Iterable[str]) -> list[TestResult]:
     found: list[tuple[re.Match[str], list[str]]] = []
     for line in lines:
         if point := _TAP.fullmatch(line):

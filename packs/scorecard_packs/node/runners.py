@@ -18,6 +18,7 @@ _UPLOADERS = {"codecov", "coveralls"}
 _JEST_WRAPPERS = {"react-scripts", "craco", "react-app-rewired"}
 _STOP_EARLY = {"jest": "--bail=1", "vitest": "--bail=1", "mocha": "--bail", "_mocha": "--bail"}
 _PACKAGES = {"_mocha": "mocha"}
+_WITHOUT_EVAL = "@edge-runtime/jest-environment"
 _AWAY_FROM_NODE = ("@vitest/browser", "@cloudflare/vitest-pool-workers")
 
 
@@ -26,8 +27,8 @@ class Runners:
     package: Package
     found: list[str] = field(default_factory=list)
     """The programs that run tests."""
-    reporting: bool = False
-    """One of them writes a report of its results."""
+    reports: int = 0
+    """How many of them write a report of their results."""
     omitted: list[str] = field(default_factory=list)
     """Globs that the command line leaves out of coverage."""
     missing: Missing | None = None
@@ -49,7 +50,7 @@ class Runners:
         if call.name in _CHORES | _BUILDERS:
             return call.without("-w|--watch") if call.name in _BUILDERS else call
         if reporting := self._with_report(call):
-            self.reporting = True
+            self.reports += 1
             self.found.append(call.name)
             return self._stopping_early(reporting)
         if any(map(self._prepares, scripts)):
@@ -90,6 +91,8 @@ class Runners:
         call = call.adding("--testLocationInResults", "--reporters=default", f"--coverage={self._measuring}".lower())
         if not self._measuring:
             return call
+        if _WITHOUT_EVAL in self.package.dependencies:  # Babel's counters call `new Function`
+            call = call.without("", "--coverage-?[pP]rovider").adding("--coverageProvider=v8")
         return call.adding(
             f"--reporters={self.package.helper('jest-scope.cjs')}",
             f"--coverageDirectory={self._out / f'istanbul-{len(self.found)}'}",
@@ -134,6 +137,7 @@ class Runners:
         self.omitted += call.values("--test-coverage-exclude")
         call = call.without("--watch|--experimental-test-coverage", "--test-reporter.*|--test-coverage-.*")
         options = [
+            f"--require={self.package.helper('node-exit.cjs')}",
             *("--test-reporter=spec", "--test-reporter-destination=stdout"),
             f"--test-reporter={self.package.helper('node-results.mjs')}",
             f"--test-reporter-destination={self._results('jsonl')}",

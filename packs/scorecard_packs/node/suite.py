@@ -1,5 +1,6 @@
 """The `test` script, run once under coverage."""
 
+import re
 from functools import partial
 
 from scorecard.pack import Command, Nothing, Plan, Project
@@ -9,6 +10,7 @@ from scorecard_packs.node.results import read_results
 from scorecard_packs.node.runners import Runners
 from scorecard_packs.node.scripts import Unfolder
 
+_BRANCHES = re.compile(r"\|\||\b(?:if|case|test -\w) |\[ ")
 _FAILED = range(1, 126)
 """Each program in a script fails with its own code. Higher ones come from the shell or a signal."""
 
@@ -25,6 +27,6 @@ def plan_tests(project: Project) -> Plan:
     if obstacle := unfolder.unsafe or runners.missing:
         return obstacle
     coverage = runners.no_coverage or partial(collect_coverage, package, runners.omitted, runners.sees_every_load)
-    read = partial(read_results, project, runners.reporting)
+    read = partial(read_results, project, min(runners.reports, 1) if _BRANCHES.search(line) else runners.reports)
     command = Command([line], read, found=_FAILED, by_hand=f"{package.manager} test")
     return package.script_steps(command, coverage=coverage if project.scored else None)

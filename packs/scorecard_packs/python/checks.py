@@ -5,10 +5,10 @@ import msgspec
 from scorecard.errors import ReportError
 from scorecard.formats.records import Diagnostic
 from scorecard.pack import Command, Nothing, Output, Plan, Project, Reading, Step, Tool
-from scorecard.text import decode
 from scorecard_packs.python.helpers import install_helper
-from scorecard_packs.python.interpreter import Interpreter, enclosing_folders, find_interpreter
+from scorecard_packs.python.interpreter import Interpreter, find_interpreter
 from scorecard_packs.python.layout import code_files
+from scorecard_packs.python.ruff_rules import borrowed_options, ruff_settings
 
 # E902 is Ruff's word for a valid file in an encoding other than UTF-8. The compile stage finds the invalid ones.
 _REAL_BUGS = ("--select", "E9,F63,F7,F82", "--ignore", "E902")
@@ -47,36 +47,34 @@ def plan_lint(project: Project) -> Plan:
         return _NO_FILES
     python = find_interpreter(project)
     options = ["check", "--no-fix", "--no-fix-only", "--no-cache", "--output-format", "json"]
-    configured = _configures_ruff(project)
-    options += ["."] if configured else ["--isolated", *_REAL_BUGS, *_target(project, python), "--"]
+    settings = ruff_settings(project)
+    if settings is None:
+        options += ["--isolated", *_REAL_BUGS, *_target(project, python), "--"]
+        return [_ruff_step(ruff, options, files) for ruff in [*_own_ruff(python), *_other_ruffs()]]
+    borrowed = [*options, *borrowed_options(project, settings), "."]
     return [
-        Step(
-            [Tool("ruff", (ruff, "--version"), "pip install ruff")],
-            [Command([ruff, *options], _read_ruff, files=None if configured else files)],
-        )
-        for ruff in _ruff_programs(python)
+        *(_ruff_step(ruff, [*options, "."]) for ruff in _own_ruff(python)),
+        *(_ruff_step(ruff, borrowed) for ruff in _other_ruffs()),
     ]
 
 
-def _ruff_programs(python: Interpreter) -> list[str]:
-    """The project's own, the one that comes with sc, and any other."""
+def _ruff_step(ruff: str, options: list[str], files: list[str] | None = None) -> Step:
+    tool = Tool("ruff", (ruff, "--version"), "pip install ruff")
+    return Step([tool], [Command([ruff, *options], _read_ruff, files=files)])
+
+
+def _own_ruff(python: Interpreter) -> list[str]:
+    return [str(python.environment / "bin" / "ruff")] if python.environment else []
+
+
+def _other_ruffs() -> list[str]:
+    """The one that comes with sc, and any on the PATH."""
     from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
 
-    own = [str(python.environment / "bin" / "ruff")] if python.environment else []
     try:
-        return [*own, find_ruff_bin(), "ruff"]
+        return [find_ruff_bin(), "ruff"]
     except FileNotFoundError:
-        return [*own, "ruff"]
-
-
-def _configures_ruff(project: Project) -> bool:
-    for folder in enclosing_folders(project):
-        manifest = folder / "pyproject.toml"
-        if (folder / "ruff.toml").exists() or (folder / ".ruff.toml").exists():
-            return True
-        if manifest.is_file() and "[tool.ruff" in decode(manifest.read_bytes()):
-            return True
-    return False
+        return ["ruff"]
 
 
 def _target(project: Project, python: Interpreter) -> list[str]:

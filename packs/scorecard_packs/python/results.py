@@ -18,6 +18,10 @@ NO_TESTS_COLLECTED = 5
 
 _FRAME = re.compile(r'^\s*File "(.+?)", line (\d+)|^(\S[^\n:]*\.py):(\d+):', re.MULTILINE)
 _EXCEPTION = re.compile(r"^(?:E +)?([A-Za-z_][\w.]*(?:Error|Exception|Exit|Configured)\b.*)", re.MULTILINE)
+_INTERNAL = "INTERNALERROR> "
+_COMPLAINT = re.compile(
+    r"^(?:ERROR: (?!usage:)|\S+(?: -m pytest)?: error: |(?=[\w.]+(?:Error|Exception|Warning): ))(.+)", re.MULTILINE
+)
 
 
 class _Report(msgspec.Struct, frozen=True):
@@ -50,7 +54,7 @@ def _unrun(project: Project, python: Interpreter, report: _Report | None) -> Mis
 
 def _without_tests(project: Project, python: Interpreter, output: Output, report: _Report | None) -> Reading:
     """Either there are none, or the runner stopped before the first: in a conftest.py or in Django's settings."""
-    text = "\n".join(output.lines())
+    text = "\n".join(line.removeprefix(_INTERNAL) for line in output.lines())
     if missing := _unrun(project, python, report) or missing_dependency(project, python, [text]):
         return Reading(instead=missing)
     if report is not None and output.exit_code in (0, NO_TESTS_COLLECTED):
@@ -58,6 +62,9 @@ def _without_tests(project: Project, python: Interpreter, output: Output, report
     failure = _located(project, TestResult("loading the tests", "failed", output=text))
     if failure.file and _EXCEPTION.search(text) and "Fatal Python error" not in text:
         return Reading(tests=[failure])
+    if complaints := _COMPLAINT.findall(text):
+        fix = "Run the tests by hand to see more. Their settings and their installed plugins may disagree."
+        return Reading(instead=Missing(f"the test runner did not start ({complaints[-1].rstrip('.')})", fix))
     raise ReportError("the test runner stopped before it reported any result")
 
 

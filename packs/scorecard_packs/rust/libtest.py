@@ -1,6 +1,7 @@
 """Reads the output of `cargo test`, which has no stable machine format."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ from scorecard_packs.rust import messages
 from scorecard_packs.rust.cargo import Workspace
 
 _SUMMARY = re.compile(r"^test result: \S+ (\d+) passed; (\d+) failed; (\d+) ignored.*", re.MULTILINE)
+_HEADING = re.compile(r"^running (\d+) tests?$", re.MULTILINE)
 _CAPTURED = re.compile(r"^---- (.+) stdout ----\n", re.MULTILINE)
 _DOCTEST = re.compile(r"(.+?) - .*\(line (\d+)\).*")
 _SUITE = re.compile(r"^ +(?:Running|Doc-tests) (.*)", re.MULTILINE)
@@ -32,6 +34,8 @@ def read(project: Project, workspace: Workspace, output: Output) -> Reading:
     tests = [*_reported(stdout, finder), *_died(build, finder)]
     if output.exit_code != 0:
         return Reading(tests=tests)
+    if cut_short := list(_cut_short(stdout, build, finder)):
+        return Reading(tests=tests + cut_short)
     if tests:  # Any failure among them was printed by an inner suite that a test ran on purpose.
         return Reading(tests=[test for test in tests if test.outcome != "failed"])
     if len(_SUITE.findall(build.stderr)) > len(_SUMMARY.findall(stdout)):
@@ -54,9 +58,23 @@ def _reported(stdout: str, finder: "_Finder") -> Iterator[TestResult]:
         start = summary.end()
 
 
+def _cut_short(stdout: str, build: messages.Build, finder: "_Finder") -> Iterator[TestResult]:
+    """Test programs that a test ended with `exit(0)`, which Cargo takes for a pass."""
+    suites, started = _SUITE.findall(build.stderr), [int(size) for size in _HEADING.findall(stdout)]
+    ended = Counter(sum(map(int, counts)) for counts in _SUMMARY.findall(stdout))
+    for size in Counter(started) - ended:
+        # A test may well start its own program again, to run one test that exits.
+        if size > 1 or ended.total() < len(suites):
+            suite = (
+                suites[started.index(size)] if started.count(size) == 1 and started.index(size) < len(suites) else ""
+            )
+            file = finder.source(build, suite.rpartition(" (")[2].rstrip(")"))
+            message = "a test ended the program with exit code 0 before the others had reported"
+            yield TestResult(suite.partition(" (")[0] or "cargo test", "failed", file, None, message)
+
+
 def _died(build: messages.Build, finder: "_Finder") -> Iterator[TestResult]:
     """Test programs that ended without a summary: an abort, a stack overflow, a call to `exit`."""
-    sources = {each.executable: each.target.src_path for each in build.artifacts if each.target}
     for said in _SUITE.split(build.stderr)[2::2]:
         if not (death := _DIED.search(said)):
             continue
@@ -64,7 +82,7 @@ def _died(build: messages.Build, finder: "_Finder") -> Iterator[TestResult]:
         if overflow := _THREAD.search(said):
             yield TestResult(overflow[1], "failed", *finder.place(overflow[1], ""), "it overflowed its stack", said)
         else:
-            file = finder.workspace.file(sources.get(program) or "<unknown>")
+            file = finder.source(build, program)
             yield TestResult(f"cargo test {target}", "failed", file, None, f"the test program died ({ending})", said)
 
 
@@ -72,6 +90,11 @@ def _died(build: messages.Build, finder: "_Finder") -> Iterator[TestResult]:
 class _Finder:
     project: Project
     workspace: Workspace
+
+    def source(self, build: messages.Build, program: str) -> str | None:
+        """The file that a test program was built from."""
+        built = (each for each in build.artifacts if program and str(each.executable).endswith(program))
+        return next((self.workspace.file(each.target.src_path) for each in built if each.target), None)
 
     def failure(self, name: str, text: str) -> TestResult:
         return TestResult(name, "failed", *self.place(name, text), _reason(text), text)

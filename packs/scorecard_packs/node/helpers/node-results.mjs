@@ -1,9 +1,11 @@
 // A reporter for `node --test` that writes one line of JSON per test.
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const titles = [];
 const stderr = new Map();
+const unfinished = new Set();
+const silent = new Set();
 
 const fileOf = ({ file = "" }) => (file.startsWith("file:") ? fileURLToPath(file) : file);
 
@@ -20,6 +22,26 @@ function explanation(test, error) {
   return String(cause.stack || cause);
 }
 
+const isFile = (test) => resolve(test.name) === resolve(fileOf(test));
+const placeOf = (test) => `${fileOf(test)}:${test.line}:${test.column}:${test.name}`;
+
+function track(type, test) {
+  if (type === "test:enqueue" && !isFile(test)) unfinished.add(placeOf(test));
+  if (type !== "test:pass" && type !== "test:fail") return;
+  unfinished.delete(placeOf(test));
+  if (isFile(test)) silent.add(resolve(fileOf(test)));
+}
+
+// node-exit.cjs writes the message. Exiting is fine once every test has been reported.
+function* cutShort() {
+  for (const [name, text] of stderr) {
+    const file = resolve(name);
+    const [output] = text.match(/^Error: process\.exit\(0\) ended the file[^]*/m) || [];
+    const waiting = [...unfinished].some((place) => place.startsWith(`${file}:`));
+    if (output && (waiting || silent.has(file))) yield result({ name: file, file, nesting: 0 }, "failed", output);
+  }
+}
+
 const HANDLERS = {
   "test:start": (test) => void (titles[test.nesting] = test.name),
   "test:stderr": (event) => void stderr.set(fileOf(event), (stderr.get(fileOf(event)) || "") + event.message),
@@ -29,5 +51,9 @@ const HANDLERS = {
 };
 
 export default async function* (events) {
-  for await (const { type, data } of events) yield HANDLERS[type]?.(data) || "";
+  for await (const { type, data } of events) {
+    track(type, data);
+    yield HANDLERS[type]?.(data) || "";
+  }
+  yield* cutShort();
 }

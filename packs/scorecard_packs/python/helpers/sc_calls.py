@@ -63,6 +63,6 @@ class Calls:
 
 def describe(code: CodeType) -> tuple[int, str, tuple[int, int] | None]:
     """Its first line, its name and, from Python 3.11, a position in its body."""
-    spans = getattr(code, "co_positions", tuple)()
+    spans: Any = getattr(code, "co_positions", tuple)()
     inside = ((line, column) for line, _, column, end in spans if end)
     return code.co_firstlineno, code.co_name, next(inside, None)

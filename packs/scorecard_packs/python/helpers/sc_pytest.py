@@ -50,6 +50,19 @@ class Results:
         self.path = config.option.sc_results
         self.root = str(config.rootdir)
         self.tests: dict[str, dict[str, Any]] = {}
+        self.running: tuple[str, int | None] = ("", None)
+
+    def pytest_runtest_logstart(self, nodeid: str, location: tuple[str, int | None, str]) -> None:
+        self.running = nodeid, location[1]
+
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        """Also called for `pytest.exit`, whose exit code may be 0 although tests were still to run."""
+        nodeid, line_from_0 = self.running
+        if nodeid and all(test["outcome"] != "failed" for test in self.tests.values()):
+            message = printable(f"the run was ended early: {excinfo.exconly().rpartition('.outcomes.')[2]}")
+            details = {"message": message, "output": printable(str(excinfo.getrepr(style="native")))}
+            place = self.place(nodeid, line_from_0)
+            self.tests[nodeid] = {"name": nodeid, "outcome": "failed", **place, **details}
 
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:
@@ -66,12 +79,17 @@ class Results:
             details = self.failure(report, line_from_0) if report.failed else {}
             self.tests[report.nodeid] = {"name": report.nodeid or "collection", "outcome": report.outcome, **details}
 
-    def failure(self, report: Any, line_from_0: int | None) -> dict[str, Any]:
-        file = os.path.join(self.root, report.nodeid.partition("::")[0])
-        crash = getattr(report.longrepr, "reprcrash", None)
+    def place(self, nodeid: str, line_from_0: int | None) -> dict[str, Any]:
+        file = os.path.join(self.root, nodeid.partition("::")[0])
         return {
             "file": file if os.path.isfile(file) else None,
             "line": None if line_from_0 is None else line_from_0 + 1,
+        }
+
+    def failure(self, report: Any, line_from_0: int | None) -> dict[str, Any]:
+        crash = getattr(report.longrepr, "reprcrash", None)
+        return {
+            **self.place(report.nodeid, line_from_0),
             "message": printable(crash.message.strip().partition("\n")[0]) if crash else "",
             "output": printable(report.longreprtext),
         }

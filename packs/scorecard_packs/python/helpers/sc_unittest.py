@@ -122,6 +122,15 @@ def write_results(path: str) -> None:
         results.write(json.dumps({"tests": tests, "needs_pytest": plain_test_classes()}))
 
 
+def note_early_exit(leaving: SystemExit) -> None:
+    """unittest lets `sys.exit` in `setUpClass` or `setUpModule` end the run, with any exit code."""
+    if any(frame.f_globals is vars(unittest.suite) for frame, _ in traceback.walk_tb(leaving.__traceback__)):
+        message = f"the run was ended early: SystemExit: {leaving.code}"
+        unloadable.append(
+            {"name": "fixtures", "outcome": "failed", "message": message, "output": traceback.format_exc()}
+        )
+
+
 def main(results: str, target: str, *arguments: str) -> None:
     for method in ("startTest", "addError", "addSkip"):
         watch(method)
@@ -135,6 +144,9 @@ def main(results: str, target: str, *arguments: str) -> None:
             run_files(target)
         else:
             runpy.run_path(target, run_name="__main__")
+    except SystemExit as leaving:
+        note_early_exit(leaving)
+        raise
     finally:
         if os.getpid() == process:
             write_results(results)
