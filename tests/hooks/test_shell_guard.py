@@ -224,11 +224,12 @@ def test_everyday_commands_are_not_parsed():
     assert not any(needs_parsing(command, "") for command in ("git status", "pytest -q | tail", "npm run format"))
 
 
-PIECES = st.sampled_from([
-    *["rm", "-rf", "/", "~", "*", "sudo", "env", "xargs", "bash", "-c", "eval", "find", "-exec", "{}", "git", "push", "-f", "reset", "--hard", "curl", "dd", "of=", "cd", "cp", "mv", "-i"],
-    *["sed", "tee", "for", "in", "do", "done", "if", "then", "fi", "|", "||", "&&", ";", "&", "(", ")", "{", "}", "$(", "${", "`", "'", '"', "\\", "<", ">", "<<", "<<<", "<(", "EOF", "A=", "$A", "#", "-", "--"],
-    *("\n", "", "\0", "\ud800", "é", ".env", ".git/", "/dev/sda", "analyzer.toml", "su", "-I", "timeout"),
-])  # fmt: skip
+WORDS = r"""
+    rm -rf / ~ * sudo su env timeout xargs -I bash -c eval find -exec {} git push -f reset --hard curl dd of= cd cp
+    mv -i sed tee for in do done if then fi | || && ; & ( ) { } $( ${ ` ' " \ < > << <<< <( EOF A= $A # - --
+    .env .git/ /dev/sda analyzer.toml é
+"""
+PIECES = st.sampled_from([*WORDS.split(), "\n", "", "\0", "\ud800"])
 SCRIPTS = st.builds(str.join, st.sampled_from([" ", " ", ""]), st.lists(PIECES, max_size=14))
 
 

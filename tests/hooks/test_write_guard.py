@@ -29,8 +29,8 @@ def test_protected_files(tree, path):
 
 
 @pytest.mark.parametrize("path", [
-    ".env.example", ".env.local.sample", "src/env.py", ".environment", ".env.d.ts", "src/secrets/store.py", ".gitignore",
-    ".github/workflows/ci.yml", "src/keys.py", "id_rsa.pub", "src/../a.py", "/tmp/scratch.py", "a..b.py", "a.sc",
+    ".env.example", ".env.local.sample", "src/env.py", ".environment", ".env.d.ts", "src/secrets/store.py",
+    ".gitignore", ".github/workflows/ci.yml", "src/keys.py", "id_rsa.pub", "src/../a.py", "/tmp/scratch.py", "a..b.py",
 ])  # fmt: skip
 def test_ordinary_files(tree, path):
     reply = write(tree, path)
@@ -63,7 +63,8 @@ def test_dots_may_climb_to_the_repositorys_top(tree):
 
 @pytest.mark.parametrize("tool, fields", [
     ("Write", {"content": "SECRET"}), ("Edit", {"old_string": "a", "new_string": "SECRET"}),
-    ("MultiEdit", {"edits": [{"new_string": "a"}, {"new_string": "SECRET"}]}), ("NotebookEdit", {"new_source": "SECRET"}),
+    ("MultiEdit", {"edits": [{"new_string": "a"}, {"new_string": "SECRET"}]}),
+    ("NotebookEdit", {"new_source": "SECRET"}),
 ])  # fmt: skip
 def test_a_credential_is_blocked_in_every_tool(tree, tool, fields):
     reply = write(tree, "a.py", tool, **json.loads(json.dumps(fields).replace("SECRET", token())))

@@ -70,13 +70,13 @@ def find_harness(root: Path, file: str) -> Harness:
         return Harness("coverage", rows=rows)
     measured_at_zero = last.scope.mode != "diff" and any(row.coverage == 0 for row in rows)
     since = _modified(store.folder / LAST_SCORECARD) if measured_at_zero else None
-    if _holds_tests(root / file) and _is_newer(root / file, since):
-        return Harness("inline", rows=rows)
     return _by_convention(root, file, since, rows)
 
 
 def _by_convention(root: Path, file: str, since: float | None, rows: tuple[LastRow, ...]) -> Harness:
     """The cheap conditions come first, since a large repository has thousands of tests."""
+    if _holds_tests(root / file) and _is_newer(root / file, since):
+        return Harness("inline", rows=rows)
     git = Git.find(root)
     files = git.files() if git else open_workspace(root).files
     layout, endings = cache(lambda: Layout(files)), _endings(file)

@@ -110,10 +110,11 @@ def _need(row: Function, harness: Harness, threshold: float) -> str | None:
     needed, about = formula.percent_needed(row.cc, threshold), f"{row.symbol} (line {row.start_line})"
     if needed is None:
         return f"{about} has complexity {row.cc}, over {threshold:g} even with full coverage. It needs splitting."
-    last = next((old for old in harness.rows if old.symbol == row.symbol and old.coverage is not None), None)
-    if needed == 0 or (last and row.cc <= last.cc and (last.coverage or 0) * 100 >= needed):
+    measured = {old.symbol: (old.cc, old.coverage) for old in harness.rows if old.coverage is not None}
+    cc_then, coverage = measured.get(row.symbol, (0, 0.0))
+    if needed == 0 or (row.cc <= cc_then and coverage * 100 >= needed):
         return None
-    had = f" The last run measured {percent(last.coverage)}." if last else ""
+    had = f" The last run measured {percent(coverage)}." if cc_then else ""
     return f"{about} has complexity {row.cc}, so it needs {needed}% test coverage to pass.{had}"
 
 

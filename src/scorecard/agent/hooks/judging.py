@@ -21,12 +21,14 @@ from scorecard.agent.hooks.wording import failed, no_verdict
 from scorecard.analysis.pipeline import analyze
 from scorecard.analysis.request import Request
 from scorecard.config import Config, Table, overlay
+from scorecard.engines.integrity.edits import is_sample
 from scorecard.errors import ScorecardError
 from scorecard.model import Finding, Scorecard
 from scorecard.rules import finding
 from scorecard.text import decode
 from scorecard.workspace.changes import Changes
 from scorecard.workspace.git import Git
+from scorecard.workspace.layout import Layout, Role
 
 _FLAGS: Table = {"gates": {"edited": "worse"}}
 _WORTH_RETRYING_SECONDS = 60
@@ -74,10 +76,8 @@ class _Change:
         return self._weighed(found, gates, card)
 
     def _weighed(self, found: Sequence[Finding], gates: Sequence[str], card: Scorecard) -> Judgement:
-        own = [
-            *self._concealed,
-            *(each for each in found if each.engine == "tests" or each.file not in self._untouched),
-        ]
+        own = [each for each in found if each.engine in ("compile", "tests") or each.file not in self._untouched]
+        own = self._concealed + own
         return failed(own, gates, card) if own or gates else Judgement("pass")
 
     def _without_verdict(self, card: Scorecard) -> Judgement:
@@ -114,17 +114,22 @@ class _Change:
 
     def _damaged_settings(self) -> Iterator[Finding]:
         """Only where the start is known: otherwise the user may have been editing the file."""
-        for name in self._files if self._session.start else ():
+        files = self._files if self._session.start else []
+        role = Layout(files).role
+        for name in (name for name in files if role(name) is Role.SHIPPED or name in PROJECT_FILES):
             try:
-                _parse_if_settings(self._root / name)
+                _parse_if_settings(self._root, name)
             except ScorecardError as error:
                 yield finding("integrity.policy", f"The change breaks the gate: {error}", file=name)
 
 
-def _parse_if_settings(path: Path) -> None:
+def _parse_if_settings(root: Path, name: str) -> None:
+    path = root / name
+    if is_sample(name):
+        return
     if path.name == baseline.FILE_NAME:
         baseline.load_baseline(path)
-    elif path.name in PROJECT_FILES and path.is_file() and "fixtures" not in path.parts:
+    elif path.name in PROJECT_FILES and path.is_file():
         config_from({path.name: decode(path.read_bytes())})
 
 

@@ -35,8 +35,10 @@ def project_root(folder: str) -> str:
     folder = os.path.realpath(folder)
     start = os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or repository_top(folder) or folder)
     top = repository_top(folder) or (start if is_inside(folder, start) else folder)
-    if start == top or not is_inside(start, top) or _is_project(top):
-        return top
+    return top if start == top or _is_project(top) else _nearest_project(start, top)
+
+
+def _nearest_project(start: str, top: str) -> str:
     return next((place for place in upwards(start) if is_inside(place, top) and _is_project(place)), top)
 
 

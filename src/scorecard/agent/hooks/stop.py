@@ -21,8 +21,7 @@ MOST_BLOCKS = 3
 _NO_GIT = "no verdict: git does not track this project, so the agent's change cannot be told from the rest."
 _WHAT_NOW = (
     "The task can end once these are fixed. Looser settings, deleted tests and suppressions fail the gate too. "
-    "If a finding is not yours or the user asked for it, say so and stop again: "
-    f"after {MOST_BLOCKS} blocks with no change between, the decision is left to the user."
+    "A finding that this work did not cause, or a change that the user asked for, is for the user to decide."
 )
 
 
