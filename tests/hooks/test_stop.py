@@ -109,3 +109,9 @@ def test_a_damaged_record_counts_as_absent(project):
 def test_blocks_that_cannot_be_counted_end_at_once(tree):
     tree.commit(quick_project()).write(FRESH | {".git/sc": "in the way"})
     assert [stop(tree).code, stop(tree, again=True).code] == [2, 0]
+
+
+def test_a_long_list_is_cut_and_still_shows_each_kind_of_finding(project):
+    many = "".join(py_function(f"f{n}", 7) for n in range(40))
+    run = stop(project.write({"src/new.py": many + "A = 1  # no" + "qa\n"}))
+    assert "[integrity.suppression]" in run.err and "more findings" in run.err and run.err.count("\n") < 20

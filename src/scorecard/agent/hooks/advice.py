@@ -16,7 +16,8 @@ from scorecard.agent.hooks.settings import settings_for
 from scorecard.agent.registration import EDIT_TOOLS
 from scorecard.config import Config
 from scorecard.facts import FileFacts, Function
-from scorecard.syntax.source import MAX_BYTES, parse_source
+from scorecard.syntax.limits import MAX_BYTES
+from scorecard.syntax.source import parse_source
 from scorecard.text import counted, decode, percent, printable
 from scorecard.workspace.files import path_filter
 from scorecard.workspace.layout import Layout, Role
