@@ -159,10 +159,12 @@ new \Invented\Client(); // NOWHERE
 """,
 }
 PHP_WITHOUT_A_LOCK = {
-    "composer.json": json.dumps({"require": dict.fromkeys(["psr/http-factory", "symfony/security-core"], "1")}),
+    "composer.json": json.dumps(
+        {"require": dict.fromkeys(["psr/http-factory", "cakephp/chronos", "symfony/security-core"], "1")}
+    ),
     "src/A.php": r"""<?php
 new \Psr\Http\Message\StreamFactoryInterface(new \Symfony\Component\Security\Core\User());
-new \Psr\Log\NullLogger(); // NOWHERE
+new \Psr\Log\NullLogger(\Cake\Chronos\Chronos::now()); // UNDECLARED
 new \Symfony\Component\Teleport\Beam(); // NOWHERE
 """,
 }

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from scorecard.facts import FileFacts, Import
-from scorecard.pack import Nothing, Project, Resolution
+from scorecard.pack import Nothing, Project, Resolution, Unresolved
 from scorecard.resolving import Resolver, absent, beside, nowhere, plain, resembles, strings, table, undeclared
 
 _GROUPS = ("require", "require-dev", "suggest", "replace")
@@ -37,6 +37,9 @@ _PART_OF = {
 """A framework's own signatures, and the code that it generates, use these. A star matches locked packages."""
 _FAMILY = re.compile(r"(?:Psr(?:\\Http)?|Symfony\\Component)\\\w+(?=\\)")
 """Vendors of many packages, each of which is named after its namespace."""
+_STANDARD = re.compile(
+    r"Psr\\(?:Cache|Clock|Container|EventDispatcher|Http\\(?:Client|Message|Server)|Link|Log|SimpleCache)(?=\\)"
+)
 _COMMENT = re.compile(r"/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
 _USE = re.compile(r"^use\s[^;]+;", re.MULTILINE)
 _NAMESPACE = re.compile(r"\bnamespace\s+([\w\\]+)\s*[;{]")
@@ -137,7 +140,13 @@ class PhpImports(Resolver):
         for package, prefixes in providers.items():
             if not prefixes and _suggests(package, name):
                 return undeclared(_top(name), manifests[0], "locked or installed", package)
-        return absent(name) if own else nowhere(_top(name), manifests[0])
+        return absent(name) if own else _unknown(name, manifests[0])
+
+
+def _unknown(name: str, manifest: str) -> Unresolved:
+    if standard := _STANDARD.match(name):
+        return undeclared(standard[0], manifest, "a PHP-FIG standard")
+    return nowhere(_top(name), manifest)
 
 
 def _prefixes(package: dict[str, Any]) -> tuple[str, ...]:
@@ -149,7 +158,10 @@ def _suggests(package: str, name: str) -> bool:
     if (family := _FAMILY.match(name)) and not re.fullmatch(r"symfony/(symfony|.*-pack)", package):
         is_factory = package == "psr/http-factory" and name.endswith("FactoryInterface")
         return is_factory or plain(package).startswith(plain(family[0].replace("Component", "")))
-    first = name.partition("\\")[0]
+    first, second = name.split("\\")[:2]
+    vendor, _, project = package.partition("/")
+    if plain(vendor).startswith(plain(first)) and plain(project) == plain(second):  # Cake\Chronos: cakephp/chronos
+        return True
     spellings = (plain(first), f"php{plain(first)}")
     return any(resembles(each, package) for each in spellings) or _UNLIKE.get(package) == first
 
