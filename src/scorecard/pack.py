@@ -96,6 +96,8 @@ class Project(Folder):
     It starts empty when `key` changes. With a key of None it lasts for this run only."""
     fail_fast: bool = False
     """A mutant is being tried, so the tests may stop at their first failure."""
+    workers: int = 0
+    """How many mutants a `Mutator` may try at once. 0 leaves it to the tool."""
     mutated: str | None = None
     """The file that holds that mutant. Its own tests may run first."""
     original: Path | None = None

@@ -3,10 +3,13 @@
 import os
 import re
 
+import msgspec
 import pytest
 
 from mutation_projects import GO, JAVA, JAVASCRIPT, RUST, STRYKER, pit_pom
 from npm_packages import node_modules
+from scorecard.model import Scorecard
+from scorecard.report.view import headline
 from support import require
 
 LEAN = ("--skip", "compile,lint,coverage")
@@ -101,11 +104,12 @@ def test_past_the_cap_the_built_in_mutator_is_used(tree):
     run = tree.write(GO | {"analyzer.toml": "[mutation]\nmax_mutants = 1\n"}).analyze("--mutation", "full", *LEAN)
     assert notices(run) == ["gremlins would try 2 mutants, over the limit of 1, so the built-in mutator was used"]
     assert (run.card["mutation"]["status"], counts(run)["killed"], run.status("mutation")) == ("partial", 1, ["pass"])
+    assert "could not run: gremlins" in headline(msgspec.json.decode(run.out, type=Scorecard))
 
 
 def test_shards_add_up_to_a_single_run(tree):
     require("go", "gremlins")
-    tree.write(GO)
+    tree.write(GO | {"analyzer.toml": "[mutation]\nworkers = 1\n"})
     shards = [tree.analyze("--mutation", "full", "--shard", shard, *LEAN) for shard in ("1/2", "2/2")]
     assert list(map(counts, shards)) == [{"killed": 1, "uncovered": 1}, {"survived": 1}]
 

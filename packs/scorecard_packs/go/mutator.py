@@ -59,8 +59,9 @@ def _count(program: str, project: Project, lines: Lines) -> Sequence[Job[int]]:
 
 
 def _run(program: str, project: Project, lines: Lines) -> Sequence[Job[Sequence[Reported]]]:
+    limit = [f"--workers={project.workers}"] if project.workers else []
     return [
-        Job(_command(program, module, "run.json", "--dry-run=false"), partial(_read, module))
+        Job(_command(program, module, "run.json", "--dry-run=false", *limit), partial(_read, module))
         for module in _modules(project, lines)
     ]
 
@@ -106,11 +107,11 @@ def _as_added(root: Path, lines: Lines) -> bytes:
     return b"".join(diff)
 
 
-def _command(program: str, module: _Module, report: str, mode: str) -> Command:
+def _command(program: str, module: _Module, report: str, *flags: str) -> Command:
     """Without `--integration`, gremlins tests the wrong package for a `package main`."""
     settings = "".join(map(Folder(module.folder, ()).text, _SETTINGS))
     defaults = [f"--{name}={value}" for name, value in _DEFAULTS.items() if name not in settings]
-    argv = [program, "unleash", "--integration", f"--diff={_CHOSEN}", f"--output={module.out / report}", mode]
+    argv = [program, "unleash", "--integration", f"--diff={_CHOSEN}", f"--output={module.out / report}", *flags]
     return Command([*argv, *defaults], found=_OWN_THRESHOLDS, env=module.env, cwd=str(module.out / "module"))
 
 

@@ -51,7 +51,8 @@ def _count(project: Project, lines: Lines) -> Sequence[Job[int]]:
 def _run(project: Project, lines: Lines) -> Sequence[Job[Sequence[Reported]]]:
     report = project.out / "mutation.json"
     settings = {"dryRunOnly": False, "reporters": ["json"], "jsonReporter": {"fileName": str(report)}}
-    return [Job(_command(project, lines, settings), lambda _: read_mutants(report))]
+    limit = {"concurrency": project.workers} if project.workers else {}
+    return [Job(_command(project, lines, settings | limit), lambda _: read_mutants(report))]
 
 
 def _command(project: Project, lines: Lines, settings: dict[str, Any]) -> Command:

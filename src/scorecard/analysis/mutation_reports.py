@@ -84,10 +84,11 @@ def merged(reports: Iterable[Sequence[Mutant]]) -> list[Mutant]:
     return sorted(best.values(), key=lambda one: (one.file, one.line, one.column or 0, one.description, one.after))
 
 
-def notice(reason: str, fix: str, output: str = "") -> Check:
-    """An `engine.unavailable` finding that leaves the gate to the mutants that were tried."""
-    check = unavailable("mutation", reason, fix, output=output)
-    return replace(check, state="skipped", findings=tuple(replace(one, message=reason) for one in check.findings))
+def notice(part: str, reason: str, fix: str, output: str = "") -> Check:
+    """Says which `part` of the engine did not run, and leaves the gate to the mutants that were tried."""
+    (found,) = unavailable("mutation", reason, fix, output=output).findings
+    found = replace(found, message=reason, evidence=found.evidence | {"part": part})
+    return Check("mutation", "skipped", reason, (found,))
 
 
 class SuppliedMutants:
@@ -139,7 +140,7 @@ def _doubts(report: Path, matched: Matched, own: Iterable[str]) -> Iterable[Chec
         yield _doubt(reason, "Run sc in the folder that the report was made from.")
     if matched.unknown and matched.files & own:
         absent = f"{counted(len(matched.unknown), 'file')} that this tree lacks, such as {min(matched.unknown)}"
-        yield notice(f"{report} has mutants in {absent}; they are not counted", _RUN_AGAIN)
+        yield notice("some reported mutants", f"{report} has mutants in {absent}; they are not counted", _RUN_AGAIN)
 
 
 def _doubt(reason: str, fix: str = _RUN_AGAIN) -> Check:

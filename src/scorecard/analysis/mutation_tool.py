@@ -69,7 +69,7 @@ class ToolRun:
         except _GaveUp as failure:
             if not self._stop.reason:
                 reason = f"{name} {failure.reason}, so the built-in mutator was used"
-                self._trial.checks.append(notice(reason, failure.fix, failure.output))
+                self._trial.checks.append(notice(name, reason, failure.fix, failure.output))
                 return Attempt(self._trial, share)
             fix = f"Raise mutation.budget_seconds, or {_USE_BUILTIN}."
             self._trial.checks.append(unavailable("mutation", f"{name} ran out of time", fix, broken=True))
@@ -80,7 +80,10 @@ class ToolRun:
         workspace = self._subject.workspace
         with replica(workspace) as copy, open_tools(replace(self._subject, workspace=copy), self._stop) as tools:
             isolate(tools, self._pack, workspace.root)
-            yield tools, tools.project(self._pack, (), tools.host)
+            yield (
+                tools,
+                replace(tools.project(self._pack, (), tools.host), workers=self._subject.config.mutation.workers),
+            )
 
     def _count(self, tools: Tools, project: Project, rows: Sequence[Scored]) -> int:
         count = sum(self._answer(tools, job) for job in self._mutator.count(project, _lines(rows)))

@@ -58,7 +58,8 @@ def headline(card: Scorecard) -> str:
     failed = [gate.id for gate in enforced if gate.status == "fail"]
     passed = counted(sum(gate.passed for gate in enforced), "enforced gate") + " passed"
     skipped = [gate.id for gate in enforced if gate.status == "skipped"]
-    lacking = dict.fromkeys(found.engine for found in card.findings if found.rule == "engine.unavailable")
+    notices = (found for found in card.findings if found.rule == "engine.unavailable")
+    lacking = dict.fromkeys(str(found.evidence.get("part", found.engine)) for found in notices)
     lists = {"failed": failed, "could not run": list(lacking), "skipped": skipped}
     lists["not tried"] = [counted(card.mutation.left, "mutant")] * bool(card.mutation.left)
     parts = [f"{label}: {', '.join(names)}" for label, names in lists.items() if names]
