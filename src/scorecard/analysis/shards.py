@@ -18,12 +18,15 @@ def judged_together(card: Scorecard, limits: Mapping[str, Limits]) -> Scorecard:
         gates = _gates(card.gates, card.findings, card.metrics.loc, limits["."])
         return replace(card, gates=gates, verdict=_verdict(card.verdict, gates))
     projects = tuple(_project(one, card, limits[one.path]) if one.path in limits else one for one in card.projects)
-    failing = [
-        replace(g, reason=f"{one.name}: {g.reason}") for one in projects for g in one.gates if g.status == "fail"
-    ]
-    stale = {gate.id for gate in failing} & {"crap", "mutation", "rating"}
-    gates = worst_gates([*(g for g in card.gates if g.id not in stale), *(g for g in failing if g.id in stale)])
-    return replace(card, projects=projects, gates=gates, verdict=_verdict(card.verdict, failing))
+    gates = _with_failures_of(projects, card.gates)
+    return replace(card, projects=projects, gates=gates, verdict=_verdict(card.verdict, gates))
+
+
+def _with_failures_of(projects: Sequence[ProjectResult], gates: Sequence[Gate]) -> tuple[Gate, ...]:
+    own = [replace(gate, reason=f"{one.name}: {gate.reason}") for one in projects for gate in one.gates]
+    failing = [gate for gate in own if gate.status == "fail" and gate.id in ("crap", "mutation", "rating")]
+    stale = {gate.id for gate in failing}
+    return worst_gates([*failing, *(gate for gate in gates if gate.id not in stale)])
 
 
 def _project(project: ProjectResult, card: Scorecard, limits: Limits) -> ProjectResult:
@@ -34,16 +37,19 @@ def _project(project: ProjectResult, card: Scorecard, limits: Limits) -> Project
 
 def _gates(gates: Sequence[Gate], findings: Sequence[Finding], loc: int, limits: Limits) -> tuple[Gate, ...]:
     enforced = [gate.id for gate in gates if gate.enforced]
-    risky = tuple(finding for finding in findings if finding.engine == "crap")
-    failing = len({(f.file, f.span, f.symbol, f.fingerprint) for f in risky if not f.known})
-    checks = [
-        too_complex(risky, failing, limits.max_violations),
-        Check("mutation", findings=tuple(finding for finding in findings if finding.engine == "mutation")),
-    ]
     overall = scoring.ratings(findings, loc, limits.minutes_per_line).overall
-    anew = [*scoring.gates(checks, enforced), scoring.rating_gate(overall, limits.max_rating, enforced)]
+    anew = [
+        *scoring.gates(_checks(findings, limits), enforced),
+        scoring.rating_gate(overall, limits.max_rating, enforced),
+    ]
     failed = {gate.id: gate for gate in anew if gate.status == "fail"}
     return tuple(failed.get(gate.id, gate) for gate in gates)
+
+
+def _checks(findings: Sequence[Finding], limits: Limits) -> list[Check]:
+    risky, survivors = (tuple(f for f in findings if f.engine == engine) for engine in ("crap", "mutation"))
+    failing = len({(f.file, f.span, f.symbol, f.fingerprint) for f in risky if not f.known})
+    return [too_complex(risky, failing, limits.max_violations), Check("mutation", findings=survivors)]
 
 
 def _verdict(verdict: Verdict, gates: Sequence[Gate]) -> Verdict:

@@ -3,6 +3,7 @@
 import os
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from scorecard.engines.crap import Scored
@@ -59,7 +60,7 @@ def rows_to_mutate(subject: Subject, rows: Sequence[Scored], parsed: Facts) -> l
 
 def plan_mutants(subject: Subject, rows: Sequence[Scored], measured: bool) -> list[Planned]:
     """In the order of `rows`. Where coverage was `measured`, only on the lines that ran."""
-    rows = [scored for scored in rows if scored.measure.covered or (scored.row.basis == "missing" and not measured)]
+    rows = [scored for scored in rows if _may_have_run(scored, measured)]
     files = sorted({scored.row.file for scored in rows})
     parsed = dict(zip(files, parse_files(subject.workspace.root, files, {"mutations"}), strict=True))
     finder = RowFinder(rows, parsed)
@@ -69,7 +70,11 @@ def plan_mutants(subject: Subject, rows: Sequence[Scored], measured: bool) -> li
             number = finder.number(file, function := facts.functions[edit.row])
             if number is not None and not _never_ran(edit, function, rows[number]):
                 by_row[number].append(Planned(file, edit, rows[number].row.basis == "measured"))
-    return [planned for own in by_row for planned in own]
+    return list(chain.from_iterable(by_row))
+
+
+def _may_have_run(scored: Scored, measured: bool) -> bool:
+    return bool(scored.measure.covered) or (scored.row.basis == "missing" and not measured)
 
 
 def _never_ran(edit: Edit, function: Function, scored: Scored) -> bool:

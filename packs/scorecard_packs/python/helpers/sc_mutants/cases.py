@@ -9,7 +9,7 @@ import unittest
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .judge import serve
+from .server import serve
 
 
 class Cases(unittest.TestResult):

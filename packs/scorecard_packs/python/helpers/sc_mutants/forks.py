@@ -10,6 +10,7 @@ import signal
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from itertools import zip_longest
 from typing import NamedTuple, Protocol
 
 from .probes import Tracer
@@ -104,20 +105,22 @@ class Forks:
         try:
             limit_files()
             before()
-            for position, test in enumerate(tests):
-                following = next((later for later in tests[position + 1 : position + 2] if later != test), None)
-                ran = self.run_test(test, following)
-                message = pickle.dumps(tuple(ran) if position >= traced_from else ran[:2])
-                os.write(pipe, len(message).to_bytes(4, "big") + message)
-                if ran.failed:
-                    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-                    signal.alarm(int(SLOWDOWN * self.setup_seconds) + SPARE_SECONDS)
-                    self.suite.tear_down()
-                    break
+            self.run_each(tests, traced_from, pipe)
         except BaseException:
             traceback.print_exc()
         finally:
             os._exit(0)
+
+    def run_each(self, tests: list[int], traced_from: int, pipe: int) -> None:
+        for position, (test, following) in enumerate(zip_longest(tests, tests[1:])):
+            ran = self.run_test(test, None if following == test else following)  # To run again, it is torn down.
+            message = pickle.dumps(tuple(ran) if position >= traced_from else ran[:2])
+            os.write(pipe, len(message).to_bytes(4, "big") + message)
+            if ran.failed:
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                signal.alarm(int(SLOWDOWN * self.setup_seconds) + SPARE_SECONDS)
+                self.suite.tear_down()
+                return
 
     def run_test(self, test: int, following: int | None) -> Ran:
         tracer, started = self.tracer, time.monotonic()

@@ -1,56 +1,42 @@
-"""Answers sc's questions about mutants. See `Pack.mutant_server`.
+"""Picks the tests for a mutant, and says what came of them.
 
 The answer is "unknown" wherever it might differ from that of a fresh run of the whole suite.
 """
 
 from __future__ import annotations
 
-import gc
-import json
-import sys
-import threading
 from collections import defaultdict
 from collections.abc import Callable
-from pathlib import Path
+from types import CodeType, FunctionType
+from typing import NamedTuple
 
 from .forks import Forks, Suite
 from .probes import UNPROBED, Tracer
 from .swap import Module, load_modules
 
-STAGE = Path(__file__).parents[2]
-PATHS: dict[str, str] = json.loads((STAGE / "files.json").read_bytes())
-TRACER = Tracer(list(PATHS.values()))
-TRACER.install()
 _FEW_TESTS = 5
 _VERDICTS = {"passed": "survived", "failed": "killed", "timeout": "timeout", "unclear": "unknown"}
 
 
-def serve(suite: Suite) -> None:
-    if not suite.files or threading.active_count() > 1:  # A fork has no other threads.
-        return
-    warm_up()
-    judge = Judge(suite)
-    if judge.survey():
-        with open(STAGE / "questions") as questions, open(STAGE / "answers", "w") as answers:
-            print("ready", file=answers, flush=True)
-            for question in questions:
-                file, line = json.loads(question)
-                print(judge.verdict(judge.modules[PATHS[file]], line), file=answers, flush=True)
+class Mutant(NamedTuple):
+    module: Module
+    swaps: list[tuple[FunctionType, CodeType]]
+    lines: set[tuple[str, int]]
+    seen_by: set[int]
+    """The tests that run those lines in this process."""
+    may_loop: bool
 
-
-def warm_up() -> None:
-    """freezegun indexes every loaded module when it is first used, which each fork would do again."""
-    if "freezegun" in sys.modules:
-        with sys.modules["freezegun"].freeze_time():
-            pass
+    def apply(self) -> None:
+        for function, code in self.swaps:
+            function.__code__ = code
 
 
 class Judge:
-    def __init__(self, suite: Suite) -> None:
-        self.at_import = TRACER.seen()
-        self.modules = load_modules(list(PATHS.values()))
+    def __init__(self, suite: Suite, tracer: Tracer) -> None:
+        self.at_import = tracer.seen()
+        self.modules = load_modules(list(tracer.paths))
         self.files = suite.files
-        self.forks = Forks(suite, TRACER)
+        self.forks = Forks(suite, tracer)
         self.everything = list(range(len(suite.files)))
         self.covering: dict[tuple[str, int], set[int]] = defaultdict(set)
         self.blind: set[int] = set()
@@ -60,8 +46,6 @@ class Judge:
         """The tests that ran for it."""
         self.sound: list[list[int]] = [self.everything]
         """Sequences of tests that pass with no mutant."""
-        sys.dont_write_bytecode = True
-        gc.freeze()
 
     def survey(self) -> bool:
         """Learns which tests run which lines. False unless all pass."""
@@ -79,44 +63,42 @@ class Judge:
     def verdict(self, module: Module, line: int) -> str:
         if module.on_disk() == module.source:
             return _VERDICTS[self.forks.run(self.last_kill or self.everything).status]
-        lines = {(module.path, number) for number in (UNPROBED, *module.statements(line))}
         try:
             swaps = module.swaps(line)
         except SyntaxError:
             return "unviable"
-        if swaps is None or lines & self.at_import or not self.tests_of(lines):
+        lines = {(module.path, number) for number in (UNPROBED, *module.statements(line))}
+        if swaps is None or lines & self.at_import:
             return "unknown"
+        seen_by = {test for each in lines for test in self.covering[each]}
+        return self.judged(Mutant(module, swaps, lines, seen_by, module.may_loop(line)))
 
-        def mutate() -> None:
-            for function, code in swaps:
-                function.__code__ = code
-
-        answer = self.by_covering_tests(module, line, lines, mutate) or self.by_all_tests(mutate)
-        if answer == "survived" and not any(self.covering[line] for line in lines):
+    def judged(self, mutant: Mutant) -> str:
+        if not (mutant.seen_by or self.blind):
+            return "unknown"
+        answer = self.by_covering_tests(mutant) or self.by_all_tests(mutant.apply)
+        if answer == "survived" and not mutant.seen_by:
             return "unknown"  # Nothing shows that the tests' own processes load this copy.
         # A test's own processes may still be running.
         return "timeout restart" if answer == "timeout" and self.blind else answer
 
-    def tests_of(self, lines: set[tuple[str, int]]) -> set[int]:
-        return self.blind.union(*(self.covering[line] for line in lines))
-
-    def by_covering_tests(
-        self, module: Module, line: int, lines: set[tuple[str, int]], mutate: Callable[[], None]
-    ) -> str | None:
+    def by_covering_tests(self, mutant: Mutant) -> str | None:
         """None if they cannot settle it."""
-        covering = self.tests_of(lines)
-        # The last killer often kills its neighbour too. But where tests may hang, their order decides the verdict.
-        first = [] if module.may_loop(line) else [test for test in self.last_kill[-1:] if test in covering]
+        covering = mutant.seen_by | self.blind
+        first = self.last_killer(mutant, covering)
         tests = [*first, *sorted(covering.difference(first)), *self.followers(covering)]
-        again = min(covering - self.blind or covering, key=self.forks.seconds.__getitem__)
-        ending = self.forks.run([*tests, again], mutate, traced_from=len(tests))
-        if ending.status == "passed":
+        again = min(mutant.seen_by or covering, key=self.forks.seconds.__getitem__)
+        status, ran = self.forks.run([*tests, again], mutant.apply, traced_from=len(tests))
+        if status == "passed":
             # A result that is kept, in a cache or a shared fixture, also reaches tests that never run the line.
-            return "survived" if lines & ending.ran[-1].lines and not lines & self.shared else None
-        if ending.status == "timeout" and not first:
-            return "timeout"
-        is_kill = ending.status == "failed" and len(ending.ran) <= len(tests)
-        return "killed" if is_kill and self.is_fair(module, self.shortened(tests[: len(ending.ran)], mutate)) else None
+            return "survived" if mutant.lines & ran[-1].lines and not mutant.lines & self.shared else None
+        if status == "failed" and len(ran) <= len(tests):
+            return "killed" if self.is_fair(mutant.module, self.shortened(tests[: len(ran)], mutant.apply)) else None
+        return "timeout" if (status, first) == ("timeout", []) else None
+
+    def last_killer(self, mutant: Mutant, covering: set[int]) -> list[int]:
+        """It often kills the next mutant too. But where tests may hang, their order decides the verdict."""
+        return [] if mutant.may_loop else [test for test in self.last_kill[-1:] if test in covering]
 
     def shortened(self, tried: list[int], mutate: Callable[[], None]) -> list[int]:
         """Only the test that failed, if it fails alone too: that is quicker to check."""

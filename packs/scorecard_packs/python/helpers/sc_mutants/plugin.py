@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from .judge import serve
+from .server import serve
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
