@@ -42,15 +42,18 @@ def _run(project: Project, lines: Lines) -> Sequence[Job[Sequence[Reported]]]:
 
 
 def _commands(project: Project, lines: Lines, name: str) -> Iterator[tuple[Command, Path]]:
-    """It starts from a solution, or else from each test project's folder."""
-    solutions = [file for file in build_targets(project) if file.endswith((".sln", ".slnx"))]
-    starts = [(".", ["--solution", file]) for file in solutions]
-    starts = starts or [(posixpath.dirname(file) or ".", []) for file in suite_projects(project)]
     patterns = [word for file, spans in lines.items() for word in ("--mutate", _pattern(project, file, spans))]
-    for number, (cwd, flags) in enumerate(starts or [(".", [])]):
+    for number, (cwd, flags) in enumerate(_starts(project)):
         folder = project.out / f"{name}-{number}"
         arguments = ["stryker", *flags, "--reporter", "json", "--output", str(folder), *patterns]
-        yield replace(dotnet(arguments, lambda _: Reading(), (_OWN_THRESHOLD,)), cwd=cwd), folder
+        yield replace(dotnet(arguments, lambda _: Reading(), (_OWN_THRESHOLD,)), cwd=cwd or "."), folder
+
+
+def _starts(project: Project) -> list[tuple[str, list[str]]]:
+    """A folder and flags: it starts from a solution, or else from each test project's folder."""
+    if solutions := [file for file in build_targets(project) if file.endswith((".sln", ".slnx"))]:
+        return [(".", ["--solution", file]) for file in solutions]
+    return [(posixpath.dirname(file), []) for file in suite_projects(project) or [""]]
 
 
 def _pattern(project: Project, file: str, spans: Sequence[range]) -> str:

@@ -31,12 +31,13 @@ _GIT = f"""#!/bin/sh
 PATH={{path}} exec git "$@"
 """
 # It times mutants against a first run, which must not come from the cache. It expects exit code 2 from a failed
-# build, where `go test` gives 1, and so would count a kill.
+# build, where `go test` gives 1, and so would count a kill. Tests that the deadline ends must give no verdict.
 _GO = """#!/bin/sh
 PATH={path}
 [ "$1" = test ] || exec go "$@"
 shift
 case " $* " in *" -coverprofile "*) exec go test -vet=off -count=1 "$@" ;; esac
+trap 'exec sleep 60' TERM
 said=$(go test -vet=off "$@" 2>&1) && exit 0
 case $said in *"[build failed]"* | *"[setup failed]"*) exit 2 ;; esac
 exit 1

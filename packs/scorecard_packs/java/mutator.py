@@ -69,10 +69,6 @@ def _read(project: Project, _: object) -> list[Reported]:
 
 
 def _command(project: Project, lines: Lines, name: str, *flags: str, excluded: Sequence[str] = ()) -> Command:
-    poms = Poms(project).by_folder.values()
-    profiles = {
-        one.findtext("{*}id", "").strip() for pom in poms for one in pom.iterfind(".//{*}profile") if _plugins(one)
-    }
     classes = [f"{name}{inner}" for file in lines for name in _classes(project, file) for inner in ("", "$*")]
     own = (project.out / "excluded").read_text().split()
     settings = _FIXED | {
@@ -81,9 +77,14 @@ def _command(project: Project, lines: Lines, name: str, *flags: str, excluded: S
         "reportsDirectory": f"target/{_REPORTS}-{name}",
     }
     options = [f"-D{key}={value}" for key, value in settings.items() if value]
-    options += [f"-P{profile}" for profile in sorted(profiles) if profile]
     build = _build(project)
-    return replace(build, argv=[*build.argv, _GOAL, *options, *flags], found=())
+    return replace(build, argv=[*build.argv, _GOAL, *options, *_profiles(project), *flags], found=())
+
+
+def _profiles(project: Project) -> list[str]:
+    """The flags that turn on those with the plugin in them."""
+    profiles = (one for pom in Poms(project).by_folder.values() for one in pom.iterfind(".//{*}profile"))
+    return sorted({f"-P{one.findtext('{*}id', 'default').strip()}" for one in profiles if _plugins(one)})
 
 
 def _build(project: Project) -> Command:

@@ -37,15 +37,20 @@ def _with_each_mutator(
         mutators = {pack.name: find_mutator(subject, tools, pack) for pack in subject.packs}
     parts: list[Trial] = []
     for pack in subject.packs:
-        own = [scored for scored in rows if _tester(scored.row.file, subject, results) is pack]
+        own, others = _split(rows, pack, subject, results)
         if own and isinstance(mutator := mutators[pack.name], Mutator):
-            trial, share = ToolRun(subject, pack, mutator, results.parsed, stop).attempt(own, progress)
+            trial, left_over = ToolRun(subject, pack, mutator, results.parsed, stop).attempt(own, progress)
             parts.append(trial)
-            if share:
-                parts.append(_builtin(replace(subject, shard=(1, 1)), results, share, stop, progress))
-            if share is not None:
-                rows = [scored for scored in rows if _tester(scored.row.file, subject, results) is not pack]
+            if left_over is not None:
+                rows = others
+                parts.append(_builtin(replace(subject, shard=(1, 1)), results, left_over, stop, progress))
     return _joined([*parts, _builtin(subject, results, rows, stop, progress)])
+
+
+def _split(rows: Sequence[Scored], pack: Pack, subject: Subject, results: Results) -> tuple[list[Scored], list[Scored]]:
+    """The rows that this pack tests, and the rest."""
+    files = {file for file in {scored.row.file for scored in rows} if _tester(file, subject, results) is pack}
+    return [one for one in rows if one.row.file in files], [one for one in rows if one.row.file not in files]
 
 
 def _joined(parts: Sequence[Trial]) -> Trial:
@@ -88,7 +93,7 @@ def _obstacle(suites: Sequence[Check]) -> Check | None:
 def _builtin(subject: Subject, results: Results, rows: Sequence[Scored], stop: Stop, progress: Progress) -> Trial:
     """The cap comes before the split into shards, so that together they try what a single run would."""
     settings, (index, count) = subject.config.mutation, subject.shard
-    measured = any(check.engine == "coverage" and check.state == "ran" for check in results.checks)
+    measured = ("coverage", "ran") in {(check.engine, check.state) for check in results.checks}
     planned = plan_mutants(subject, rows, measured)
     chosen = planned[: settings.max_mutants][index - 1 :: count]
     trial = Trial([one.ended("left") for one in planned[index - 1 :: count][len(chosen) :]])

@@ -123,14 +123,15 @@ class ToolRun:
             raise _GaveUp("ran out of time")
         if statuses == {"uncovered"} and on_lines_that_ran:
             raise _GaveUp("found no test for code that the tests run")
-        survivors = [one.file for one in mutants if one.status == "survived"]
-        if self._mutator.may_miss_the_copy and survivors and "killed" not in statuses:
-            self._prove_loaded(survivors)
+        if self._mutator.may_miss_the_copy and "survived" in statuses and "killed" not in statuses:
+            self._prove_loaded(mutants)
 
-    def _prove_loaded(self, files: Sequence[str]) -> None:
+    def _prove_loaded(self, mutants: Sequence[Mutant]) -> None:
+        files = sorted({one.file for one in mutants if one.status == "survived"})
         try:
             with open_bench(self._subject, self._pack, files, Pace(), self._stop) as bench:
-                loaded = any(map(bench.is_loaded, dict.fromkeys(files)))
+                bench.prepare()
+                loaded = any(map(bench.is_loaded, files))
         except Unfit:
             loaded = False
         if self._stop.reason or not loaded:
