@@ -52,3 +52,27 @@ def test_other_assertion_libraries(tree):
         "a_test.go": "package a\nfunc TestA(t *testing.T) { So(f(), ShouldBeNil) }\n",
     }
     assert findings(tree, {"a.txt": ""}, after) == []
+
+
+def test_a_test_may_move_and_take_on_the_prefix_and_fixture_of_its_new_home(tree):
+    setup = 'Node node = 42; node.SetTag("hello"); root["num"] = node;'
+    before = {"a_test.cc": f"TEST(A, Tag) {{ {setup} Emitter emitter; EXPECT_EQ(std::string(emitter.c_str()), 42); }}"}
+    after = {"a_test.cc": "", "b_test.cc": f"TEST_F(B, EmitTag) {{ {setup} out << root; ExpectEmit(42); }}"}
+    assert findings(tree, before, after) == []
+
+
+def test_checks_that_stand_outside_a_test_or_are_made_by_the_compiler(tree):
+    mocked = "describe A do\n  before { expect(a).to receive(:b) }\n  it 'calls' do\n    run\n  end\nend\n"
+    after = {
+        "spec/a_spec.rb": mocked + "describe B do\n  it 'hollow' do\n    walk\n  end\nend\n",
+        "tests/ATest.php": "<?php it('rejects', function () { f(-1); })->with([1])->throws(E::class);",
+        "a_test.go": "package a\nfunc TestA(t *testing.T) { var _ Reader = File{} }\n",
+        "tests/test_a.py": "def test_a():\n    jsonschema.validate(data, schema)\n",
+    }
+    assert [f.symbol for f in findings(tree, {"a.txt": ""}, after)] == ["hollow"]
+
+
+def test_kotlin_may_combine_annotations(tree):
+    test = 'class T {\n  @Test\n  @JsName("a")\n  fun a() {\n    f() shouldBe 1\n  }\n}\n'
+    combined = test.replace('@Test\n  @JsName("a")', '@[Test JsName("a")]')
+    assert findings(tree, {"test/T.kt": test}, {"test/T.kt": combined}) == []

@@ -204,7 +204,8 @@ part 'a.g.dart';
 }
 RUBY_SERVER = {
     "Gemfile": "gem 'nio4r'\n",
-    "lib/jruby_restart.rb": "require 'ffi'\n",
+    "lib/jruby_restart.rb": "require 'ffi'\nrequire 'server/vendor/utf8'\n",
+    "lib/server/vendor/utf8.rb": "",
     "lib/reactor.rb": "require 'nio'\nrequire 'ffi' # NOWHERE\n",
 }
 SYMFONY = {
@@ -219,7 +220,7 @@ new \Symfony\Component\Teleport\Beam(); // NOWHERE
 RUST_WITH_ONE_USE = {
     "Cargo.toml": '[package]\nname = "a"\n[dependencies]\nkamadak-exif = "1"\n',
     "src/lib.rs": "use {\n    std::{fmt::{self, Display}, fs},\n    made_up::Thing, // NOWHERE\n};\nmod b;\n",
-    "src/b.rs": "use super::*;\nfn f() -> fmt::Result { fs::read(exif::Tag::Make) }\n",
+    "src/b.rs": "use super::*;\n#[case::first(1)]\nfn f() -> fmt::Result { fs::read(exif::Tag::Make) }\n",
 }
 PROJECTS = {"python": PYTHON, "node": NODE, "rust": RUST, "go": GO, "php": PHP, "ruby": RUBY, "dart": DART}
 PROJECTS |= {"php without a lock": PHP_WITHOUT_A_LOCK, "laravel": LARAVEL, "ruby server": RUBY_SERVER}

@@ -33,6 +33,7 @@ _PART_OF = {
     "symfony/framework-bundle": ("symfony/*", "psr/log"),
     "symfony/twig-bundle": ("twig/twig",),
     "doctrine/orm": ("doctrine/collections", "doctrine/persistence"),
+    "phpstan/phpstan": ("nikic/php-parser",),
 }
 """A framework's own signatures, and the code that it generates, use these. A star matches locked packages."""
 _FAMILY = re.compile(r"(?:Psr(?:\\Http)?|Symfony\\Component)\\\w+(?=\\)")

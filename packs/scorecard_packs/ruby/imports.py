@@ -67,7 +67,8 @@ class RubyImports(Resolver):
             return None
         if not self._declared(manifests).isdisjoint(map(plain, prefixes)):
             return None
-        return None if self._brings_its_own(file, prefixes[0]) else self._elsewhere(path, manifests)
+        vendored = self.around(file.path, f"lib/{path}.rb")
+        return None if vendored or self._brings_its_own(file, prefixes[0]) else self._elsewhere(path, manifests)
 
     def _brings_its_own(self, file: FileFacts, top: str) -> bool:
         """A script may hold its own Gemfile, whoever runs the specs has RSpec, and JRuby has FFI."""

@@ -12,9 +12,9 @@ from scorecard.resolving import Resolver, beside, nowhere, plain, table, undecla
 
 _BUILT_IN = re.compile(
     r"std|core|alloc|proc_macro|test|self|super|crate|bool|char|str|[iuf](\d+|size)|clippy|rustfmt|diagnostic|rustc_\w+"
-    r"|r#.*|\$.*|_*[A-Z].*|"
+    r"|case|r#.*|\$.*|_*[A-Z].*|"
 )
-"""The standard crates, primitive types and tools' attributes. A capital starts a type."""
+"""The standard crates, primitive types and tools' attributes, rstest's too. A capital starts a type."""
 _GROUPS = ("dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies", "build_dependencies")
 _AFFIX = re.compile(r"^(?:rust|lib|rs|new)[-_]?|[-_](?:rs|rust|lib|fork|preview|ng)$")
 _CRATE_NAME = re.compile(r'^\[(?:package|lib)\](?:(?!\n\[).)*?^name\s*=\s*"(.+?)"', re.MULTILINE | re.DOTALL)

@@ -53,7 +53,8 @@ def _likeness(old: Placed, new: Placed) -> float:
     alike = kept + overlap(new.words, old.words)
     if own_name(old.routine.name) == own_name(new.routine.name):
         return 2 + alike + (old.file == new.file) + (old.routine.name == new.routine.name)
-    return alike if old.routine.is_test and kept > (0.5 if old.file == new.file else 0.7) else 0
+    is_near = old.file == new.file or own_name(old.routine.name) in new.routine.name
+    return alike if old.routine.is_test and kept > (0.5 if is_near else 0.7) else 0
 
 
 class Suite:

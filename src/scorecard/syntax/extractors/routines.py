@@ -24,6 +24,7 @@ _SET_UP = re.compile(r"(?i:set_?up|before|TestMain$)")
 _WORD = re.compile(r"[\w\x80-\xff]+")
 _TITLE = re.compile(r'"\s*"')
 _DOC_TAG = re.compile(r"\*\s*@test\b")
+_ARROW = re.compile(r"\s*->")
 _OWN_CALL = re.compile(r"(?:(?<![\w.>:])|\b(?:self|this)(?:\.|->))(\w+)\(")
 _MOST_CHECK_LENGTH = 2000
 _MOST_VACUOUS_LENGTH = 200
@@ -65,6 +66,9 @@ class _Reader:
         in_code = self._found(f"{MAY_FAIL}|{self._frameworks.may_fail}", self._code)
         for _, span in (*in_code, *self._found(self._frameworks.may_fail_comment, self._source)):
             span.may_fail = True
+        for match in re.finditer(self._frameworks.expectation, self._code):
+            for span in self._governed_by(match.start()):
+                span.may_fail = True
         self._follow_calls_to_tests()
         for span in self._spans:
             if outer := self._span_at(span.start - 1):
@@ -117,10 +121,16 @@ class _Reader:
         for match in re.finditer(self._frameworks.block, self._code) if self._runs else ():
             start, opened = match.end() - len(match[0].lstrip()), match.end("open")
             token = self._root.descendant_for_byte_range(opened - 1, opened)
-            end = token.parent.end_byte if token and token.parent else opened
+            end = self._end_of_chain(token.parent) if token and token.parent else opened
             is_argument = match["open"] == "("
             name = self._title(opened, self._end_of_title(opened)) if is_argument else self._title(start, opened)
             yield _Span(start, end, name, range(start, opened), is_test=True)
+
+    def _end_of_chain(self, node: Node) -> int:
+        """Pest goes on after a test's code, as in `it(...)->throws(...)`."""
+        while node.parent and _ARROW.match(self._code, node.end_byte):
+            node = node.parent
+        return node.end_byte
 
     def _end_of_title(self, start: int) -> int:
         return self._code.find(",", start) + 1 or start

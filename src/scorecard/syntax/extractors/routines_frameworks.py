@@ -23,6 +23,8 @@ class Frameworks(Struct, frozen=True, kw_only=True):
     may_fail: str = _NEVER
     """Besides `MAY_FAIL`."""
     may_fail_comment: str = _NEVER
+    expectation: str = _NEVER
+    """A mock's, which checks the tests of a group when their set-up makes it."""
     vacuous: str = _NEVER
     """Besides `VACUOUS`."""
     skip: str = _NEVER
@@ -92,7 +94,7 @@ FRAMEWORKS = {
         files=r"^test|_tests?\.py$",
         heading=r"(?s)\A(?!.*\bfixture\b).*\bdef test",
         check=r"\bassert\b|\b(?:raises|warns|deprecated_call|RaisesGroup)\s*\(|\b(?:pytest|self)\.fail\w*\(|\.fnmatch_lines\("
-        r"|\b(?:ok_|eq_)\(|\bcheck\.\w+\(",
+        r"|\b(?:ok_|eq_)\(|\bcheck\.\w+\(|\bjsonschema\.validate\(|\bvalidate\(instance=",
         may_fail=r"\bcheck\s*=\s*True|\bcheck_(?:call|output)\(|\braise_for_status\(|\bbenchmark\b|_regression\.|\bsuper\(\)\.test",
         skip=r"@(?:\w+\.)*(?:skip\w*|xfail|expectedFailure)\b|\b(?:pytestmark|marks)\s*=[^=]*?\.(?:skip|xfail)"
         r"|\bpytest\.(?:skip|xfail|importorskip)\(|\.skipTest\(|\braise (?:\w+\.)?SkipTest|\b__test__\s*=\s*False"
@@ -113,7 +115,8 @@ FRAMEWORKS = {
         block=rf"\b[ts]\.Run(?P<open>\()(?={_STRING},\s*func\b)",
         check=r"\b(?:t|tt|tb)\.(?:Error|Fatal|Fail)\w*\(|\brequire\.\w+\(|\.EXPECT\(\)|\bSo\("
         r"|\b(?:s|suite|is|c)\.(?:Require|(?:Not|No)?(?:Equal|Nil|Err|Empty|Contains)|True|False|Len|Check)\w*\(",
-        may_fail=r"[(,]\s*(?:t|\w+\.T\(\))\s*[,)]|\bRun\([^,]*,\s*(?!func\b)\w|\blog\.(?:Fatal|Panic)|[{:]\s*t\s*[,}]",
+        may_fail=r"[(,]\s*(?:t|\w+\.T\(\))\s*[,)]|\bRun\([^,]*,\s*(?!func\b)\w|\blog\.(?:Fatal|Panic)|[{:]\s*t\s*[,}]"
+        r"|\bvar _ \w|\bos\.Exit\(",
         skip=r"\b(?:t|tt|T\(\))\.Skip(?:f|Now)?\(",
         skip_comment=r"(?m)^//go:build ignore\b",
     ),
@@ -125,12 +128,12 @@ FRAMEWORKS = {
         skip=_JUNIT_SKIP,
     ),
     "kotlin": Frameworks(
-        heading=_JUNIT_TEST,
+        heading=rf"{_JUNIT_TEST}|@\[[^\]]*\bTest\b",
         block=rf"(?m:^)[ \t]*(?:x?(?:test|it|should)\s*{_PARENS}(?:\.config{_PARENS})?|{_STRING})\s*(?P<open>\{{)",
         check=r"\bexpected\s*=[^\n]*?::class|\b(?:should|must)[A-Z]\w*|\bshould\b|\bcoVerify\w*",
         vacuous=_WITHOUT_MATCHER,
         may_fail=r"\b(?:check|require|error)\w*\(|!!",
-        skip=rf"{_JUNIT_SKIP}|\bx(?:test|it|should|describe|context)\s*\(",
+        skip=rf"{_JUNIT_SKIP}|@\[[^\]]*\b(?:Ignore|Disabled)\b|\bx(?:test|it|should|describe|context)\s*\(",
     ),
     "scala": Frameworks(
         heading=_JUNIT_TEST,
@@ -173,6 +176,7 @@ FRAMEWORKS = {
         r"(?:[ (][^\n]*?)??(?P<open>\bdo\b|(?<=[t)y]) *\{)",
         check=r"\b(?:assert|refute)(?:_\w+)?\b|\b(?:is_expected|flunk)\b|\.(?:must|wont)_\w+|\.must\b|\{\s*should\b"
         r"|\.(?:expects?|verify)\b|\bend\.(?:to|not_to|to_not)\b",
+        expectation=r"\bexpect\w*\(.*\.(?:to|not_to|to_not) receive\b",
         vacuous=_WITHOUT_MATCHER,
         skip=r"(?m:^)[ \t]*(?:skip|pending|omit|x(?:it|specify|example|scenario|describe|context))\b(?!\s*[=.:])"
         r"|\b(?:it|describe|context)\b[^\n]*,\s*(?:(?:skip|pending):|:(?:skip|pending)\b)",
