@@ -7,7 +7,7 @@ import gc
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -66,8 +66,7 @@ class Module:
 
     def swaps(self, line: int) -> list[tuple[FunctionType, CodeType]] | None:
         """The new code for the functions at a line of the file on disk. None if that cannot be done faithfully."""
-        tree = ast.parse(self.on_disk(), self.path)
-        keep_only(tree, line)
+        tree = self.parse_mutant(line)
         self.keep_closure(tree, line)
         codes = self.compile(tree)
         swaps = []
@@ -79,6 +78,13 @@ class Module:
                 swaps.append((function, new[0]))
         return swaps
 
+    def parse_mutant(self, line: int) -> ast.Module:
+        source, blank = self.on_disk(), set(elsewhere(self.tree, line))
+        lines = (b"" if number in blank else code for number, code in enumerate(source.splitlines(), 1))
+        with suppress(SyntaxError):
+            return ast.parse(b"\n".join(lines), self.path)
+        return ast.parse(source, self.path)
+
     def keep_closure(self, tree: ast.Module, line: int) -> None:
         """Code fits a function only if it names the same outer variables, so a replaced `return` stays as dead code."""
         returns = [node for node in enclosing(self.tree, line) if isinstance(node, ast.Return)]
@@ -88,13 +94,15 @@ class Module:
             functions[-1].body.append(ast.copy_location(ast.If(never, [returns[0]], []), returns[0]))
 
 
-def keep_only(node: ast.Module | ast.ClassDef, line: int) -> None:
-    """Drops the functions that are elsewhere, which would take long to compile."""
-    kept = [child for child in node.body if spans(child, line) or not isinstance(child, (*FUNCTIONS, ast.ClassDef))]
-    node.body = kept or node.body
-    for child in kept:
-        if isinstance(child, ast.ClassDef):
-            keep_only(child, line)
+def elsewhere(node: ast.Module | ast.ClassDef, line: int) -> Iterator[int]:
+    """The lines of the functions and classes that a line is not in. They would take long to compile."""
+    for child in node.body:
+        if isinstance(child, (*FUNCTIONS, ast.ClassDef)):
+            lines = range(min(part.lineno for part in (child, *child.decorator_list)), (child.end_lineno or 0) + 1)
+            if line not in lines:
+                yield from lines
+            elif isinstance(child, ast.ClassDef):
+                yield from elsewhere(child, line)
 
 
 def fits(loaded: CodeType, old: list[CodeType], new: list[CodeType]) -> bool:
