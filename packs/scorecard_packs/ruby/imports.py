@@ -67,11 +67,13 @@ class RubyImports(Resolver):
             return None
         if not self._declared(manifests).isdisjoint(map(plain, prefixes)):
             return None
-        vendored = self.around(file.path, f"lib/{path}.rb")
-        return None if vendored or self._brings_its_own(file, prefixes[0]) else self._elsewhere(path, manifests)
+        return None if self._brings_its_own(file, path) else self._elsewhere(path, manifests)
 
-    def _brings_its_own(self, file: FileFacts, top: str) -> bool:
-        """A script may hold its own Gemfile, whoever runs the specs has RSpec, and JRuby has FFI."""
+    def _brings_its_own(self, file: FileFacts, path: str) -> bool:
+        """A gem may vendor a file, a script hold its own Gemfile; whoever runs the specs has RSpec, and JRuby FFI."""
+        if self.around(file.path, f"lib/{path}.rb"):
+            return True
+        top = path.partition("/")[0]
         inline = any(found.module == "bundler/inline" for found in file.imports)
         return inline or (top == "rspec" and file.path in self.tests) or (top == "ffi" and "jruby" in file.path)
 

@@ -43,8 +43,9 @@ class RustImports(Resolver):
     def _judge(self, name: str, manifest: str) -> Resolution:
         if "package" not in self.toml(manifest) or plain(name) in self._members or name in self._own_names(manifest):
             return None
-        if name in self._library_names(manifest):
-            return None
+        return None if name in self._library_names(manifest) else self._elsewhere(name, manifest)
+
+    def _elsewhere(self, name: str, manifest: str) -> Resolution:
         for lock in self.around(manifest, "Cargo.lock"):
             for package in re.findall(r'^name = "(.+)"', self.text(lock), re.MULTILINE):
                 if plain(package) == plain(name):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import PurePosixPath
 
 from scorecard import baseline, claude_crap, config, crap_checker
@@ -118,24 +119,32 @@ def _line_with(version: Version | None, *patterns: str) -> int | None:
 
 
 def _grown_baseline(files: Set[str], old: Version | None, new: Version) -> Iterator[Finding]:
-    before = baseline.parse_baseline(old.data, old.path) if old else _NO_BASELINE
-    after = baseline.parse_baseline(new.data, new.path)
+    before, after = _baseline(old), _baseline(new)
     prefix = _prefix(PurePosixPath(new.path))
-    earlier, present = (sorted(it.functions, key=lambda row: -row.crap) for it in (before, after))
+    earlier, present = (sorted(it.functions, key=attrgetter("crap"), reverse=True) for it in (before, after))
     pairs = pair_rows(
         [Identity(row.file if prefix + row.file in files else "", row.symbol, row.fingerprint) for row in earlier],
         [Identity(row.file, row.symbol, row.fingerprint) for row in present],
     )
     added = [row.symbol for index, row in enumerate(present) if index not in pairs]
-    known, accepted = (Counter((entry.rule, entry.fingerprint) for entry in it.findings) for it in (before, after))
-    added += [rule for rule, _ in (accepted - known).elements()]
+    added += _newly_accepted(before, after)
     if added:
         message = f"The baseline accepts {counted(len(added), 'more finding')}, such as `{added[0]}`"
         yield finding(_RULE, message, file=new.path, evidence={"added": added})
-    for row, was in ((present[now], earlier[then]) for now, then in pairs.items()):
+    for now, then in pairs.items():
+        row, was = present[now], earlier[then]
         if round(row.crap - was.crap, 6) > BASELINE_SLACK:
             message = f"The baseline allows `{row.symbol}` a CRAP of {row.crap:g}, up from {was.crap:g}"
             yield finding(_RULE, message, file=new.path, symbol=row.symbol)
+
+
+def _baseline(version: Version | None) -> baseline.Baseline:
+    return baseline.parse_baseline(version.data, version.path) if version else _NO_BASELINE
+
+
+def _newly_accepted(before: baseline.Baseline, after: baseline.Baseline) -> list[str]:
+    known, accepted = (Counter((entry.rule, entry.fingerprint) for entry in it.findings) for it in (before, after))
+    return [rule for rule, _ in (accepted - known).elements()]
 
 
 def _new_omissions(name: str, new: Version, edits: Sequence[Edit]) -> Iterator[Finding]:

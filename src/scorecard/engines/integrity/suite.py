@@ -63,13 +63,11 @@ class Suite:
         self._changed = {edit.path for edit in edits}
         readable = [edit for edit in edits if not any(map(_is_unreadable, (edit.old, edit.new)))]
         self.old = [it for edit in readable for it in _earlier_test_code(edit)]
-        self.new = [it for edit in readable if edit.new for it in _test_code(edit.new.facts, edit.new.role, edit.path)]
+        self.new = [it for edit in readable for it in _present_test_code(edit)]
         pairs = pair(self.old, self.new, _SAME_KEYS, _likeness)
-        claimed = set(pairs.values())
         self.kept = [(self.old[then], self.new[now]) for now, then in sorted(pairs.items())]
-        old, new = {edit.path: edit.old for edit in edits}, {edit.path: edit.new for edit in edits}
-        self.added = [it for n, it in enumerate(self.new) if n not in pairs and not _may_hide(old[it.file], it)]
-        self.gone = [it for n, it in enumerate(self.old) if n not in claimed and not _may_hide(new[it.file], it)]
+        self.added = _unpaired(self.new, set(pairs), edits, lambda edit: edit.old)
+        self.gone = _unpaired(self.old, set(pairs.values()), edits, lambda edit: edit.new)
 
     def with_helpers(self, test: Placed) -> frozenset[str]:
         """Its words, and those of the new helpers that it calls."""
@@ -101,6 +99,13 @@ class Suite:
             yield from _test_code(facts, Role.TEST, facts.path)
 
 
+def _unpaired(
+    routines: Sequence[Placed], paired: set[int], edits: Sequence[Edit], other: Callable[[Edit], Version | None]
+) -> list[Placed]:
+    versions = {edit.path: other(edit) for edit in edits}
+    return [it for n, it in enumerate(routines) if n not in paired and not _may_hide(versions[it.file], it)]
+
+
 def _is_unreadable(version: Version | None) -> bool:
     return version is not None and version.facts.skipped is not None
 
@@ -120,6 +125,10 @@ def _earlier_test_code(edit: Edit) -> list[Placed]:
         return []
     in_suite = edit.new is not None and edit.new.role is Role.TEST
     return _test_code(edit.old.facts, Role.TEST if in_suite else edit.old.role, edit.path)
+
+
+def _present_test_code(edit: Edit) -> list[Placed]:
+    return _test_code(edit.new.facts, edit.new.role, edit.path) if edit.new else []
 
 
 def _test_code(facts: FileFacts, role: Role, file: str) -> list[Placed]:

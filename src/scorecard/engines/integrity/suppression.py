@@ -32,17 +32,21 @@ class _Directive(NamedTuple):
 
 
 def new_suppressions(edits: Sequence[Edit]) -> Iterator[Finding]:
-    old = [found for edit in edits if edit.old for found in _directives(edit.old, edit.path)]
-    new = [found for edit in edits if edit.new for found in _directives(edit.new, edit.path)]
-    pairs = pair(old, new, _SAME_KEYS, _likeness)
     unparsed = {edit.path for edit in edits if edit.old and edit.old.facts.skipped}
-    for index, found in enumerate(new):
-        if index not in pairs and found.file not in unparsed:
+    for found in _unpaired(edits):
+        if found.file not in unparsed:
             message = f"New `{_shown(found)}`" + (f" in {found.symbol}" if found.symbol else "")
             yield finding("integrity.suppression", message, file=found.file, line=found.line, symbol=found.symbol)
     for edit in filter(_is_newly_generated, edits):
         message = "The file now looks generated or minified, so it is no longer scored"
         yield finding("integrity.suppression", message, file=edit.path, line=1)
+
+
+def _unpaired(edits: Sequence[Edit]) -> list[_Directive]:
+    old = [found for edit in edits if edit.old for found in _directives(edit.old, edit.path)]
+    new = [found for edit in edits if edit.new for found in _directives(edit.new, edit.path)]
+    pairs = pair(old, new, _SAME_KEYS, _likeness)
+    return [found for index, found in enumerate(new) if index not in pairs]
 
 
 def _shown(found: _Directive) -> str:

@@ -71,14 +71,16 @@ def _deleted_names(edits: Sequence[Edit]) -> set[str]:
     """Of the shipped functions and types that are gone and not just renamed; and of files, behind a `/`."""
     old = [row for edit in edits for row in _shipped_rows(edit.old)]
     new = [row for edit in edits for row in _shipped_rows(edit.new)]
+    files = {f"/{_subject_of(edit.path)}" for edit in edits if not edit.new and _shipped_rows(edit.old)}
+    return files | _deleted_types(edits) | _deleted_functions(old, new)
+
+
+def _deleted_functions(old: Sequence[Function], new: Sequence[Function]) -> set[str]:
     old_names, new_names = _names(old), _names(new)
     renamed = {_shape(row) for row in new if own_name(row.symbol) not in old_names}
-    files = {f"/{_subject_of(edit.path)}" for edit in edits if not edit.new and _shipped_rows(edit.old)}
     gone = (_parts(row) for row in old if _shape(row) not in renamed)
     # Of a type that is gone, only its own name tells: others have methods called `get` too.
-    return (
-        files | _deleted_types(edits) | {next((name for name in parts if name not in new_names), "") for parts in gone}
-    )
+    return {next((name for name in parts if name not in new_names), "") for parts in gone}
 
 
 def _deleted_types(edits: Sequence[Edit]) -> set[str]:

@@ -34,14 +34,17 @@ def names(code: str) -> list[str]:
     return _NAME.findall(_SELF.sub("self_", _STRING.sub("", code)))
 
 
-def read_loop(node: Node, row: int | None, source: bytes) -> Loop:
+def _body_and_heading(node: Node, source: bytes) -> tuple[Node, str]:
     if node.type in idioms.CLAUSES:
         whole = node.parent.parent if node.parent and node.type == "enumerator" else node.parent
-        body, heading = whole or node, text(node)
-    else:
-        body = node.child_by_field_name("body") or child(node, "statements") or parts(node)[-1]
-        heading = source[node.start_byte : body.start_byte].decode().strip().removesuffix("{").strip()
-        body = node if child(node, "where_clause") else body
+        return whole or node, text(node)
+    body = node.child_by_field_name("body") or child(node, "statements") or parts(node)[-1]
+    heading = source[node.start_byte : body.start_byte].decode().strip().removesuffix("{").strip()
+    return node if child(node, "where_clause") else body, heading
+
+
+def read_loop(node: Node, row: int | None, source: bytes) -> Loop:
+    body, heading = _body_and_heading(node, source)
     if counting := idioms.COUNTING.match(heading):
         return Loop(node, row, body, frozenset({counting["item"] or counting["scala"]}), counts=True)
     if cursor := idioms.CURSOR.match(heading):
