@@ -37,6 +37,13 @@ def time_tools(folder, calls, rounds):
             print(f"{'':<32} {max(sizes):7,} bytes")
 
 
+def time_call_after_run(folder, rounds):
+    """What an agent does next. A run uses up its worker."""
+    with connect(folder) as agent:
+        contenders = {"list_findings, right after a run": lambda: agent.call("list_findings")}
+        side_by_side(contenders, rounds, before=lambda: agent.call("auto_scan"))
+
+
 def main(folder, file, rounds="5"):
     with connect(folder) as agent:
         place = f"{file}:{agent.call('analyze_file_ast', filePath=file)['functions'][0]['start_line']}"
@@ -52,6 +59,8 @@ def main(folder, file, rounds="5"):
     time_start(folder, int(rounds))
     print("The CPU time of a tool is the client's only.")
     time_tools(folder, calls, int(rounds))
+    if "--runs" in sys.argv:
+        time_call_after_run(folder, int(rounds))
 
 
 if __name__ == "__main__":

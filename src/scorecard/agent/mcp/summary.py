@@ -96,11 +96,15 @@ def with_findings(head: Summary, card: Scorecard) -> Summary:
 
 def _notes(card: Scorecard) -> Iterator[str]:
     """What changes the meaning of the findings, and so must not be left for a later page."""
-    if card.scope.mode == "diff" and not card.scope.paths:
-        yield "No file differs from the base, so no change was judged."
     if troubled := [f"{project.path} ({troubles(project)})" for project in card.projects if project.verdict != "pass"]:
         yield f"{counted(len(troubled), 'project')} did not pass: {'; '.join(troubled)}"
     for rule in _CAUSES:
         yield from (f"{f.message.rstrip('.')}. {f.suggested_action}" for f in card.findings if f.rule == rule)
+    yield from _scope_notes(card)
+
+
+def _scope_notes(card: Scorecard) -> Iterator[str]:
+    if card.scope.mode == "diff" and not card.scope.paths:
+        yield "No file differs from the base, so no change was judged."
     if card.scope.mode == "paths" and card.left_out:
         yield "Not scored: " + "; ".join(f"{len(names):,} {reason}" for reason, names in card.left_out.items())

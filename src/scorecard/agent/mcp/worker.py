@@ -1,5 +1,6 @@
 """A process that answers the server's jobs, one at a time, in the project's folder."""
 
+import gc
 import os
 import signal
 import sys
@@ -52,7 +53,6 @@ def main() -> None:
     for text in jobs:
         with _watching(server):
             reply = answer(msgspec.json.decode(text, type=Job), Project(Path.cwd(), channel.step))
-        signal.signal(signal.SIGTERM, signal.SIG_DFL if reply.spent else _stop)  # there is nothing left to clean up
         channel.send(reply)
 
 
@@ -61,6 +61,7 @@ def _stop(number: int, _frame: object) -> NoReturn:
     signal.setitimer(signal.ITIMER_REAL, 0)
     for other in _STOP_SIGNALS:
         signal.signal(other, lambda *_: None)
+    gc.freeze()  # the server waits for this process, and need not wait for a last collection
     sys.exit(128 + number)
 
 

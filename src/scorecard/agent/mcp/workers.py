@@ -21,6 +21,7 @@ Notify = Callable[[str], Awaitable[None]]
 
 _HEARTBEAT_SECONDS = 5
 _CLEAN_UP_SECONDS = 15
+_MOST_IDLE = 2
 _DIED = "the process that was answering ended early, so there is no result. Try again; the server's log may say why."
 
 
@@ -35,18 +36,24 @@ class Workers:
             worker = await self._take()
         except OSError as error:
             return Reply(error=f"cannot work in {self._root}: {error.strerror}. Restart the server in the project.")
+
+        async def still_running(doing: str) -> None:
+            await notify(doing)
+            await self.warm_up()  # for the calls made during this run, and right after it
+
         reply = Reply(error=_DIED, spent=True)
         try:
             with suppress(anyio.IncompleteRead, anyio.BrokenResourceError, ConnectionError):
-                reply = await _converse(worker, job, notify)
+                reply = await _converse(worker, job, still_running)
         finally:
             with anyio.CancelScope(shield=True):
                 await self._release(worker, reply.spent)
         return reply
 
     async def warm_up(self) -> None:
-        with suppress(OSError):  # the next call reports it
-            self._ready.append(await self._start())
+        if not self._ready:
+            with suppress(OSError):  # the next call reports it
+                self._ready.append(await self._start())
 
     async def close(self) -> None:
         while self._ready:
@@ -64,12 +71,11 @@ class Workers:
         return await anyio.open_process(command, cwd=self._root, stderr=None)
 
     async def _release(self, worker: Process, spent: bool) -> None:
-        if not (spent or self._ready):
-            self._ready.append(worker)
-            return
-        await _end(worker)
-        if not self._ready:
+        if spent or len(self._ready) >= _MOST_IDLE:
+            await _end(worker)
             await self.warm_up()
+        else:
+            self._ready.append(worker)
 
 
 @asynccontextmanager
