@@ -35,9 +35,10 @@ def main(folder):
     card = replace(card, metrics=replace(card.metrics, functions=FUNCTIONS))
     print(f"{len(rows):,} functions, {len(findings):,} findings")
     for name in FORMATS:
-        started = time.perf_counter()
+        started, cpu = time.perf_counter(), time.process_time()
         text = render(card, name, View(top=0 if name == "json" else 20, root=folder, previous=card))
-        print(f"{name:<8}{time.perf_counter() - started:6.2f} s {len(text.encode()) / 1e6:7.2f} MB")
+        times = f"{time.perf_counter() - started:6.2f} s {time.process_time() - cpu:6.2f} s of CPU"
+        print(f"{name:<8}{times} {len(text.encode()) / 1e6:7.2f} MB")
         if name == "html" and shutil.which("chromium"):
             browse(text)
 
