@@ -16,6 +16,8 @@ from scorecard.report.explanation import render
 from scorecard.report.view import context, worst_first
 
 _LONGEST_LINE = 240
+_SOURCE_BYTES = 3400
+"""Indented source takes more tokens a byte than the other answers do."""
 
 
 class Findings(Answer, kw_only=True):
@@ -80,6 +82,8 @@ class Explain(Tool):
         if function:
             project.inside(function.file)  # a finding's file may have become a link since
         text = render(explanation).splitlines()
-        lines, more = page(text, lambda line: clipped(line, _LONGEST_LINE), "explain again", self.offset)
+        lines, more = page(
+            text, lambda line: clipped(line, _LONGEST_LINE), "explain again", self.offset, 0, _SOURCE_BYTES
+        )
         rule = finding.rule if finding else (explanation.rule or {}).get("id", "")
         return Explained(rule=rule, remedies=function.remedies if function else (), lines=lines, more=more)
