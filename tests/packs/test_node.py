@@ -214,3 +214,10 @@ def test_biome_runs_where_it_is_configured(project):
     run = project({}, {"biome.json": "{}", "a b.js": "\ndebugger;\n"}).analyze()
     assert run.places("lint.") == [("a b.js", 2)]
     assert run.found("lint.")[0]["evidence"]["code"] == "lint/suspicious/noDebugger"
+
+
+def test_a_loaders_map_of_built_code_does_not_make_its_source_unloaded(project):
+    source = "export function f() {\n  return 1;\n}\n"
+    test = "import { test } from 'vitest';\nimport { f } from '../dist/a.js';\ntest('f', () => { f(); });\n"
+    run = project({"test": "vitest"}, {"src/a.js": source, "dist/a.js": source, "test/a.test.js": test}).analyze()
+    assert (run.status("tests"), coverage(run)) == (["pass"], {"f": "missing"})

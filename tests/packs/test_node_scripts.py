@@ -8,6 +8,7 @@ from scorecard.formats.records import Diagnostic
 from scorecard.pack import Missing, Nothing, Project
 from scorecard_packs.node import PACK
 from scorecard_packs.node.linters import read_printed
+from support import require
 
 
 @pytest.fixture
@@ -122,3 +123,19 @@ def test_printed_diagnostics():
         Diagnostic("'a' is never used.", "/p/c.js", 2, "no-unused-vars"),
         Diagnostic("The file is not formatted.", "d e.js", None, "prettier"),
     ]
+
+
+def test_jest_measures_through_v8_where_code_cannot_be_generated(project):
+    subject = project({"test": "jest"}, devDependencies={"@edge-runtime/jest-environment": "4"})
+    assert "--coverageProvider=v8" in line(PACK.tests(subject))
+
+
+def test_an_unbuilt_workspace_package_is_no_failed_test(tree):
+    require("npm")
+    core = {"name": "core", "main": "dist/index.js", "scripts": {"build": "tsc"}}
+    app = {"scripts": {"test": "node --test"}, "dependencies": {"core": "*"}}
+    tree.write({"core/package.json": json.dumps(core), "app/package.json": json.dumps(app)})
+    tree.write({"app/a.test.js": "require('core');\n", "app/node_modules/.keep": ""})
+    (tree.path / "app/node_modules/core").symlink_to(tree.path / "core")
+    gate = tree.analyze("--skip", "compile,lint", cwd="app").gate("tests")
+    assert (gate["status"], gate["reason"]) == ("unavailable", "the workspace package core is not built")

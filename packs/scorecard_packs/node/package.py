@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from scorecard.pack import Command, Missing, Output, Project, Reading, Step, Tool
+from scorecard.resolving import strings
 
 NODE = Tool("node", ("node", "--version"), "https://nodejs.org/en/download")
 TYPESCRIPT_FILES = (".ts", ".tsx", ".mts", ".cts")
@@ -26,6 +27,7 @@ _NEVER_DOWNLOAD = {
     "pnpm_config_pm_on_fail": "ignore",
     "pnpm_config_verify_deps_before_run": "false",
 }
+_NOT_FOUND = re.compile(r"(?i)(?:cannot|could not|failed to) (?:find|resolve|load)")
 _UNRESOLVED = re.compile(
     r"(?:Cannot find (?:module|package|dependency|type definition file for)|Failed to (?:resolve import|load url)"
     r"|Could not find a declaration file for module|couldn't find the (?:plugin|config)|Preset|File) "
@@ -92,6 +94,25 @@ class Package:
             return self._not_installed(min(culprits))
         return self._not_installed(absent[0]) if output.exit_code == 127 or "@types/node" in text else None
 
+    def _blame_unbuilt(self, output: Output) -> Missing | None:
+        """Set when a command failed to import another package of the workspace, which has yet to be built."""
+        unbuilt = [name for name in sorted(self.dependencies) if self._is_unbuilt(name)] if output.exit_code else []
+        complaints = "\n".join(filter(_NOT_FOUND.search, output.lines())) if unbuilt else ""
+        for name in unbuilt:
+            if re.search(rf"""["'/]{re.escape(name)}["'/]""", complaints):
+                fix = f"Build the workspace first, as `{self.manager} run build` does at its root or in that package."
+                return Missing(f"the workspace package {name} is not built", fix)
+        return None
+
+    def _is_unbuilt(self, name: str) -> bool:
+        link = next(self._around(f"node_modules/{name}"), None)
+        if link is None or "node_modules" in link.resolve().parts:
+            return False
+        manifest = self.project.json(str(link / "package.json"))
+        entries = [entry for entry in strings([manifest.get("main"), manifest.get("exports")]) if entry.endswith("js")]
+        is_built = any("*" in entry or (link / entry).exists() for entry in entries)
+        return bool(entries) and not is_built and "build" in table(manifest, "scripts")
+
     def helper(self, name: str) -> Path:
         """Puts one of the pack's scripts where the command can read it, in a container too."""
         folder = self.project.out / "node_modules"  # Vite refuses files outside the project, unless they are packages
@@ -127,7 +148,7 @@ class Package:
 
     def _reader(self, read: Callable[[Output], Reading]) -> Callable[[Output], Reading]:
         def reader(output: Output) -> Reading:
-            missing = self.blame_dependencies(output)
+            missing = self.blame_dependencies(output) or self._blame_unbuilt(output)
             return Reading(instead=missing) if missing else read(output)
 
         return reader

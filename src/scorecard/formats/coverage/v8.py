@@ -83,7 +83,7 @@ class V8Coverage:
     untraced: set[str] = field(default_factory=set)
     """Files that were loaded, but whose built code cannot be traced back to them."""
     mapped: set[str] = field(default_factory=set)
-    """Scripts that have a source map."""
+    """Scripts whose source map leads to another file. A loader gives even built code a map to itself."""
 
 
 def read(data: bytes, report: Path) -> list[FileCoverage]:
@@ -141,7 +141,8 @@ def _add(coverage: V8Coverage, url: str, cached: _CachedMap, runs: _Runs, locate
     sources = set()
     for source, content, marks in traced:
         sources.add(source)
-        coverage.mapped.add(script)
+        if source != script and locate(source).is_file():
+            coverage.mapped.add(script)
         if source != script and _changed_since_build(locate(source), content, locate(script)):
             coverage.untraced.add(source)
         else:
