@@ -73,15 +73,19 @@ def _projects(workspace: Workspace, config: Config) -> Iterator[_Project]:
 def _rows(project: _Project, workspace: Workspace, files: Facts, left_out: LeftOut, measured: bool) -> list[Row]:
     """Those that `sc analyze` would score, as if they were untested."""
     unit, inventory, sources = project
-    # Beside code with coverage, a language that no run measures would take every top place.
-    languages = {language for pack in unit.packs for language in pack.languages} if measured else set()
-    languages = languages or set(EXTENSIONS)
+    languages = _languages(unit, measured)
     left_out.add("in another pack's language", *(other.path for other in sources if other.language not in languages))
     paths = left_out.pick_sources([source for source in sources if source.language in languages])
     subject = Subject(workspace, unit.config, inventory, Scope(workspace, unit.config), ())
     selection = select([files[path] for path in paths], subject, left_out)
     measures = {file.path: [MISSING] * len(file.functions) for file in selection.files}
     return [scored.row for scored in score_rows(selection.candidates, measures, "pessimistic")]
+
+
+def _languages(unit: Unit, measured: bool) -> set[str]:
+    """Beside code with coverage, a language that no run measures would take every top place."""
+    own = {language for pack in unit.packs for language in pack.languages}
+    return own if own and measured else set(EXTENSIONS)
 
 
 def _with_coverage(rows: Sequence[Row], files: Facts, card: Scorecard | None) -> list[Row]:

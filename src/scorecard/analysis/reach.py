@@ -62,13 +62,15 @@ def with_reach(rows: Sequence[Row], graph: ImportGraph) -> list[Row]:
 
 
 def scored_with_reach(rows: Sequence[Scored], workspace: Workspace, sources: Sequence[Source]) -> list[Scored]:
-    """Reads only the languages that lack coverage."""
-    lacking = {scored.row.file for scored in rows if scored.row.basis == "missing"}
-    families = {family(source.language) for source in sources if source.path in lacking}
-    related = [source for source in sources if family(source.language) in families]
-    if "rust" not in families and all(source.role is not Role.TEST for source in related):
-        related = []  # There is no test to start from.
+    related = _related(sources, {scored.row.file for scored in rows if scored.row.basis == "missing"})
     hinted = with_reach(
         [scored.row for scored in rows], import_graph(workspace, related, read_code(workspace, related))
     )
     return [scored._replace(row=row) for scored, row in zip(rows, hinted, strict=True)]
+
+
+def _related(sources: Sequence[Source], files: set[str]) -> list[Source]:
+    """The code in these files' languages; none if it has no test to start from. Rust's tests may be in any file."""
+    families = {family(source.language) for source in sources if source.path in files}
+    related = [source for source in sources if family(source.language) in families]
+    return related if "rust" in families or any(source.role is Role.TEST for source in related) else []

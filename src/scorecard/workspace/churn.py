@@ -65,10 +65,8 @@ def _from_history(git: Git, days: int) -> Churn:
         commits += weight
         for change in changes:
             tally.record(*change, weight)
-    staged = git.run(*_OFFLINE, "diff-index", "--cached", *_NAMES, renames, "--diff-filter=R", "HEAD", "--")
-    for _, changes in _commits([":", *split_names(staged)]):
-        for change in changes:
-            tally.record(*change, 0)
+    for change in _staged_moves(git, renames):
+        tally.record(*change, 0)
     by_file = {name[len(prefix) :]: tally.counts[n] for name, n in tally.identities.items() if name.startswith(prefix)}
     gap = "Churn is partial: this is a shallow clone. `git fetch --unshallow` brings the rest." if shallow else None
     return Churn(by_file, commits, gap)
@@ -78,6 +76,11 @@ _Change = tuple[str, str, str]
 """The status letter, and the path before and after."""
 _Commit = tuple[bool, list[_Change]]
 """Whether it has a parent, and what it changed."""
+
+
+def _staged_moves(git: Git, renames: str) -> list[_Change]:
+    staged = git.run(*_OFFLINE, "diff-index", "--cached", *_NAMES, renames, "--diff-filter=R", "HEAD", "--")
+    return next(_commits([":", *split_names(staged)]))[1]
 
 
 def _window(git: Git, days: int) -> list[str]:

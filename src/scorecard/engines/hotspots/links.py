@@ -41,23 +41,25 @@ class Links:
                 for space in _homes(file):
                     self._offers[family(file.language), space][name].append((owner, file.path))
         self._in_headers = {name for f in files.values() if _HEADER.search(f.path) for name in f.references.declares}
-        # A C# file that holds nothing but `using` lines is there to make them global.
-        lists = (f for f in files.values() if f.language == "csharp" and not (f.functions or f.references.declares))
-        self._global_usings = {found.module for file in lists for found in file.imports}
+        self._global_usings = _global_usings(files.values())
 
     def of(self, file: FileFacts) -> set[str]:
-        kind, spaces = family(file.language), self._spaces_seen_by(file)
+        spaces = self._spaces_seen_by(file)
         linked: set[str] = set()
         for found in file.imports:
             for target in self._targets(file, found):
                 (linked if target in self._files else spaces).add(target)
+        return linked.union(self._named(file, spaces)) - {file.path}
+
+    def _named(self, file: FileFacts, spaces: Iterable[str]) -> Iterator[str]:
+        """The files that offer, in these namespaces, a name that the file uses."""
+        kind = family(file.language)
         if offered := [self._offers[kind, space] for space in spaces if (kind, space) in self._offers]:
             words = self._words(file)
             owners = {"", *words, *file.references.declares}
             for offers in offered:
                 for name in words & offers.keys():
-                    linked.update(nearest(file.path, [path for owner, path in offers[name] if owner in owners]))
-        return linked - {file.path}
+                    yield from nearest(file.path, [path for owner, path in offers[name] if owner in owners])
 
     def _words(self, file: FileFacts) -> set[str]:
         """Those that may stand for something in another file. C can call only what has a prototype."""
@@ -89,10 +91,16 @@ class Links:
         if file.language in ("csharp", "php") or "*" in found.names:
             yield module
         for whole in [f"{module}.{name}" for name in found.names] or [module]:
-            space, _, name = whole.rpartition(".")
-            while name and not (offers := self._offers.get((family(file.language), space), {}).get(name)):
-                space, _, name = space.rpartition(".")  # a member or a nested type
-            yield from nearest(file.path, [path for owner, path in offers or () if not owner])
+            yield from nearest(file.path, self._declaring(family(file.language), whole))
+
+    def _declaring(self, kind: str, whole: str) -> list[str]:
+        """The files that declare a qualified name, or the type that it is a member of."""
+        space, _, name = whole.rpartition(".")
+        while name:
+            if offers := self._offers.get((kind, space), {}).get(name):
+                return [path for owner, path in offers if not owner]
+            space, _, name = space.rpartition(".")
+        return []
 
     def _by_path(self, file: FileFacts, found: Import, endings: Sequence[str]) -> Sequence[str]:
         for path in (found.module + ending for ending in endings):
@@ -104,6 +112,12 @@ class Links:
             if matches := [other for other in known if _may_be_on_a_search_path(other, tail, file.language)]:
                 return nearest(file.path, matches)[:1]
         return ()
+
+
+def _global_usings(files: Iterable[FileFacts]) -> set[str]:
+    """A C# file that holds nothing but `using` lines is there to make them global."""
+    lists = (file for file in files if file.language == "csharp" and not (file.functions or file.references.declares))
+    return {found.module for file in lists for found in file.imports}
 
 
 def _located(locate: Locate, file: FileFacts, found: Import) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from operator import or_
 
@@ -41,7 +41,7 @@ def reach(graph: ImportGraph) -> dict[Place, Reach]:
 class _Calls:
     def __init__(self, graph: ImportGraph) -> None:
         self._graph = graph
-        self._testers = [f for f in graph.files.values() if f.path in graph.tests or any(r.test for r in f.functions)]
+        self._testers = _with_tests(graph)
         loaded = reduce(or_, (graph.loaded_by(file.path) for file in self._testers), 0)
         self._loaded = [f for path, f in graph.files.items() if graph.bits[path] & loaded and path not in graph.tests]
         self._functions: dict[str, list[Place]] = defaultdict(list)
@@ -60,7 +60,7 @@ class _Calls:
 
     def _enter(self, file: FileFacts, row: Function, place: Place) -> None:
         *owners, name = [row.symbol] if file.language == "bash" else re.split(r"\.|::", row.symbol)
-        if row.parent is not None or (not owners and _runs_unasked(name, file)) or name == "<anonymous>":
+        if row.parent is not None or _runs_unasked(name, owners, file):
             self._inner[file.path, row.parent].append(place)
         elif not owners:
             self._functions[name].append(place)
@@ -121,5 +121,11 @@ class _Calls:
         return near or [place for place in candidates if graph.bits[place[0]] & graph.loaded_by(path)]
 
 
-def _runs_unasked(name: str, file: FileFacts) -> bool:
+def _with_tests(graph: ImportGraph) -> list[FileFacts]:
+    return [f for f in graph.files.values() if f.path in graph.tests or any(row.test for row in f.functions)]
+
+
+def _runs_unasked(name: str, owners: Sequence[str], file: FileFacts) -> bool:
+    if owners:
+        return name == "<anonymous>"
     return name in _NAMELESS or (name == "init" and file.language == "go")

@@ -38,8 +38,7 @@ def offers(file: Parsed, outside: bytes, heads: Sequence[bytes]) -> tuple[tuple[
 
 def _types(file: Parsed, code: str, types: Sequence[tuple[str, str]]) -> list[str]:
     if file.language == "go":
-        grouped = (name for group in _GO_GROUP.findall(code) for name in re.findall(r"\n\t(\w+)", group))
-        return [*_GO_NAME.findall(code), *grouped]
+        return _GO_NAME.findall(code) + re.findall(r"\n\t(\w+)", "".join(_GO_GROUP.findall(code)))
     if file.language == "ruby":  # Any file may reopen a module. Autoloaders go by the file's name.
         stem = posixpath.basename(file.path).removesuffix(".rb").replace("_", "")
         return [name for _, name in types if name.lower() == stem]
