@@ -47,12 +47,23 @@ class Unit:
 def find_units(workspace: Workspace, config: Config, flags: Table, *, always_split: bool = False) -> list[Unit]:
     """The root's comes first. Naming a pack makes the whole tree one project, unless `always_split`."""
     installed = registry.installed_packs(workspace.root)
+    inventory = Inventory(workspace, config.scope)
     if config.pack is None or always_split:
         units = list(_Finder(installed, flags).units(".", workspace, config))
         if any(unit.path != "." for unit in units):
             return units
-    inventory = Inventory(workspace, config.scope)
+    if config.pack is None and not registry.marked_packs(workspace.root, installed.values()):
+        # A stray shell script must not stand for a tree whose code is in projects under a folder of another name.
+        units = list(_Finder(installed, flags, any_container=True).units(".", workspace, config))
+        if _hold_most_code(units, inventory):
+            return units
     return [Unit(".", workspace, config, registry.choose_packs(workspace.root, inventory, config, installed))]
+
+
+def _hold_most_code(units: Sequence[Unit], inventory: Inventory) -> bool:
+    folders = tuple(unit.prefix for unit in units if unit.prefix)
+    shipped = [source.path for source in inventory.sources if source.role is Role.SHIPPED]
+    return 2 * sum(path.startswith(folders) for path in shipped) > len(shipped)
 
 
 def pick_unit(units: Sequence[Unit], wanted: str) -> Unit:
@@ -76,8 +87,9 @@ def naming(path: str) -> Iterator[None]:
 
 
 class _Finder:
-    def __init__(self, installed: Mapping[str, Pack], flags: Table) -> None:
+    def __init__(self, installed: Mapping[str, Pack], flags: Table, *, any_container: bool = False) -> None:
         self._installed = installed
+        self._any_container = any_container
         self._flags = flags
 
     def units(self, path: str, workspace: Workspace, config: Config) -> Iterator[Unit]:
@@ -133,12 +145,15 @@ class _Finder:
         taken: list[str] = []
         for folder, packs in sorted(self._marked_folders(workspace).items()):
             probe = f"{folder}/{FILE_NAME}"
-            placed = declared(probe) or (conventional and posixpath.dirname(folder) in _CONTAINERS)
+            placed = declared(probe) or (conventional and self._is_container(posixpath.dirname(folder)))
             shipped = layout.role(probe) is Role.SHIPPED and _NEVER_HOLD_PROJECTS.isdisjoint(folder.split("/"))
             built = any(members[pack].builds(folder) for pack in packs.intersection(members))
             if placed and shipped and not (built or excluded(probe) or folder.startswith(tuple(taken))):
                 taken.append(f"{folder}/")
                 yield folder
+
+    def _is_container(self, folder: str) -> bool:
+        return "/" not in folder if self._any_container else folder in _CONTAINERS
 
     def _marked_folders(self, workspace: Workspace) -> dict[str, set[str]]:
         """Each folder below the root that has a marker or names its pack, with the packs."""

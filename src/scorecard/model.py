@@ -17,6 +17,8 @@ Dimension = Literal["correctness", "efficiency", "maintainability", "security", 
 Grade = Literal["A", "B", "C", "D", "E"]
 
 EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "error": 2}
+# Why shipped code is left out when nobody asked for that.
+OTHER_LANGUAGE, NO_PROJECT = "in another pack's language", "in no project"
 MUTANT_WORDS = {
     "killed": "killed",
     "survived": "survived",

@@ -54,6 +54,16 @@ def crate(folder, extra=""):
             id="a member that the root tests",
         ),
         pytest.param(
+            {"release.sh": "true\n"} | package("pkgs/a") | package("pkgs/b"),
+            {"pkgs/a": "node", "pkgs/b": "node"},
+            id="no marker at the root, and most code under a folder of any name",
+        ),
+        pytest.param(
+            {"a.sh": "true\n", "b.sh": "true\n"} | package("tools/a"),
+            {".": "bash"},
+            id="a hint holds while most code is its own",
+        ),
+        pytest.param(
             {"web/package.json": '{"workspaces": {"packages": ["libs/*"]}}'} | package("web/libs/a"),
             {"web/libs/a": "node"},
             id="a workspace in a child",

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from rich.cells import cell_len
 
-from support import BIN, commands, environment, py_function
+from support import BIN, PYPROJECT, STATIC, commands, environment, py_function
 
 
 def pretty(tree, *arguments, **env):
@@ -58,3 +58,8 @@ def test_a_terminal_gets_live_progress_and_then_the_pretty_report(tree):
             shown += os.read(screen, 4096)
     os.close(screen)
     assert b"PASS" in shown
+
+
+def test_shipped_code_that_no_pack_scores_is_counted(tree):
+    files = {"pyproject.toml": PYPROJECT, "a.py": "", "a.go": "package a\n", "a_test.go": "package a\n"}
+    assert "not scored  1 file in another pack's language" in tree.write(files).analyze(*STATIC, "--format=pretty").out

@@ -15,7 +15,7 @@ from scorecard.engines.ratchet import with_allowances
 from scorecard.engines.rows import Selection, select, syntax_check
 from scorecard.engines.stages import count_tests, stage_check, without_echoes
 from scorecard.engines.subject import Subject
-from scorecard.model import Check, Finding
+from scorecard.model import NO_PROJECT, OTHER_LANGUAGE, Check, Finding
 from scorecard.progress import Progress
 from scorecard.rules import turned_off
 from scorecard.run.stop import Stop
@@ -95,9 +95,11 @@ def paths_to_score(subject: Subject, languages: Collection[str], left_out: LeftO
     links = filter(subject.scope.holds, subject.workspace.unfollowed)
     left_out.add("link, submodule or nested repository", *filter(subject.workspace.owns, links))
     in_scope = [source for source in subject.inventory.sources if subject.scope.holds(source.path)]
-    stray = "in another pack's language" if languages else "in no project"
-    left_out.add(stray, *(other.path for other in in_scope if other.language not in languages))
-    return list(left_out.pick_sources([source for source in in_scope if source.language in languages]))
+    shipped = set(left_out.pick_sources(in_scope))
+    wanted = [source for source in in_scope if source.path in shipped]
+    stray = OTHER_LANGUAGE if languages else NO_PROJECT
+    left_out.add(stray, *(other.path for other in wanted if other.language not in languages))
+    return [source.path for source in wanted if source.language in languages]
 
 
 def _read_code(subject: Subject, paths: Sequence[str], results: Results, progress: Progress) -> Selection:

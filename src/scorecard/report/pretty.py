@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from scorecard.model import Finding, Gate, ProjectResult, Row, Scorecard
+from scorecard.model import NO_PROJECT, OTHER_LANGUAGE, Finding, Gate, ProjectResult, Row, Scorecard
 from scorecard.report.changes import changes
 from scorecard.report.terminal import columns, function_table, heading, indented, left_out, show, text
 from scorecard.report.view import (
@@ -34,6 +34,7 @@ _SEVERITY_STYLES = {"error": "red", "warning": "yellow", "note": "blue"}
 _BAND_STYLES = {"low": "green", "moderate": "", "high": "yellow", "severe": "red", "critical": "bold red"}
 _GRADE_STYLES = {"A": "green", "B": "green", "C": "yellow", "D": "red", "E": "red"}
 _BASIS_WORDS = {"excluded": "excl.", "not_built": "n/b"}
+_UNSEEN = (OTHER_LANGUAGE, NO_PROJECT)
 _BAR = 20
 _FINDINGS_PER_RULE = 5
 _FINDINGS_IN_ALL = 30
@@ -199,7 +200,8 @@ def _details(card: Scorecard) -> Parts:
 
 def _footer(card: Scorecard) -> Parts:
     yield heading("Engines")
-    engines = {"ran": card.engines_run, "skipped": card.engines_skipped}
+    strays = [f"{counted(len(card.left_out[why]), 'file')} {why}" for why in _UNSEEN if why in card.left_out]
+    engines = {"ran": card.engines_run, "skipped": card.engines_skipped, "not scored": ", ".join(strays).split()}
     yield columns(
         ([text(label, "dim"), text(" ".join(names), "dim")] for label, names in engines.items() if names), "<~"
     )
