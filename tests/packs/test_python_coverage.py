@@ -94,7 +94,7 @@ def wrapped(
 ): return x
 def threaded(): pass
 pair = {"é": 0, "first": lambda x: x + 1, "second": lambda x: x - 1}
-inner, unused = (lambda: lambda: 1), (lambda: lambda: 2)
+inner, unused = (lambda: lambda: [1]), (lambda: [2])
 table = {
     "taken": lambda: 3,
     "left": lambda: 4,
