@@ -79,7 +79,7 @@ def _nearest_tests(project: Project, build: Build, flags: Sequence[str], read: R
 
 def _members(root: Folder) -> Members:
     used = workspace_members(root)
-    return Members(builds=lambda folder: folder in used)
+    return Members(builds=lambda folder: folder in used or hidden_from_go(f"{folder}/go.mod"))
 
 
 PACK = Pack(
