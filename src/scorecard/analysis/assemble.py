@@ -64,7 +64,7 @@ def assemble(request: Request, subject: Subject, results: Results, *, rated: boo
     gates = scoring.gates(checks, enforced)
     if rated:
         gates.append(scoring.rating_gate(ratings.overall, config.ratings.max, enforced))
-    ran = {check.engine for check in checks if check.state == "ran"}
+    ran, skipped = ran_and_skipped({check.engine for check in checks if check.state == "ran"})
     card = Scorecard(
         version=__version__,
         repo=str(request.path),
@@ -80,8 +80,8 @@ def assemble(request: Request, subject: Subject, results: Results, *, rated: boo
         crap=_crap_table(results, config),
         mutation=results.mutation,
         findings=findings,
-        engines_run=tuple(engine for engine in ENGINES if engine in ran),
-        engines_skipped=tuple(engine for engine in ENGINES if engine not in ran),
+        engines_run=ran,
+        engines_skipped=skipped,
         duration_ms=round((time.monotonic() - results.started) * 1000),
         runs=tuple(results.runs),
         part=_part(subject),
@@ -127,6 +127,10 @@ def enforced_gates(request: Request, config: Config, packs: Sequence[Pack]) -> C
         "a11y": config.a11y.enforce,
     }
     return listed.union(request.also_enforce, (gate for gate, asked in asked_for.items() if asked))
+
+
+def ran_and_skipped(ran: Collection[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    return tuple(name for name in ENGINES if name in ran), tuple(name for name in ENGINES if name not in ran)
 
 
 def riskiest_first(rows: Sequence[Row]) -> tuple[Row, ...]:

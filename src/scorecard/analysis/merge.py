@@ -2,17 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from scorecard import scoring
-from scorecard.analysis.assemble import riskiest_first
+from scorecard.analysis.assemble import ran_and_skipped, riskiest_first
 from scorecard.analysis.identify import identified
 from scorecard.engines.mutation.tally import summed
 from scorecard.engines.ratchet import standing
 from scorecard.model import (
     MUTANT_WORDS,
+    CrapTable,
+    Dimension,
     Finding,
     Gate,
     Limits,
@@ -25,7 +29,7 @@ from scorecard.model import (
     TestCounts,
     Verdict,
 )
-from scorecard.rules import DIMENSIONS, ENGINES, GATES
+from scorecard.rules import DIMENSIONS, GATES
 
 T = TypeVar("T")
 
@@ -54,38 +58,65 @@ def seen_from_root(card: Scorecard, name: str, path: str) -> Scorecard:
 
 
 def merge(cards: Sequence[Scorecard], minutes_per_line: float) -> Scorecard:
-    found = [finding for card in cards for finding in card.findings]
-    findings = identified(max(same, key=_weight) for same in _grouped(found, _sameness))
-    projects = [_project(same, findings) for same in _grouped((p for c in cards for p in c.projects), lambda p: p.path)]
-    metrics = (
-        _total([project.metrics for project in projects]) if projects else _shared([c.metrics for c in cards], findings)
-    )
+    findings = _findings(cards)
+    projects = _projects(cards, findings)
+    metrics = _metrics(cards, projects, findings)
     by_project = _grouped(findings, lambda finding: finding.project) or [[]]
-    ran = {engine for card in cards for engine in card.engines_run}
+    ran, skipped = ran_and_skipped(set(chain.from_iterable(card.engines_run for card in cards)))
     return replace(
         cards[0],
-        pack=",".join(sorted({name for card in cards for name in (card.pack or "").split(",")} - {""})) or None,
-        verdict=max((card.verdict for card in cards), key=_VERDICTS.index),
-        gates=worst_gates(gate for card in cards for gate in card.gates),
-        scores={name: min(scoring.scores(own)[name] for own in by_project) for name in DIMENSIONS},
+        pack=_packs(cards),
+        verdict=_worst_verdict(cards),
+        gates=worst_gates(chain.from_iterable(card.gates for card in cards)),
+        scores=_lowest_scores(by_project),
         ratings=_ratings(by_project, {p.path: p.metrics.loc for p in projects}, metrics.loc, minutes_per_line),
         metrics=metrics,
-        crap=replace(
-            cards[0].crap,
-            worst=riskiest_first(_rows(cards)),
-            digests=dict(sorted(pair for card in cards for pair in card.crap.digests.items())),
-        ),
-        mutation=_mutation([card.mutation for card in cards]),
+        crap=_crap_table(cards),
+        mutation=_mutation(cards),
         findings=findings,
-        engines_run=tuple(engine for engine in ENGINES if engine in ran),
-        engines_skipped=tuple(engine for engine in ENGINES if engine not in ran),
+        engines_run=ran,
+        engines_skipped=skipped,
         duration_ms=max(card.duration_ms for card in cards),
-        runs=tuple(run for card in cards for run in card.runs),
+        runs=tuple(chain.from_iterable(card.runs for card in cards)),
         baseline=standing(findings, None) if any(card.baseline for card in cards) else None,
         left_out=_left_out(cards),
-        projects=tuple(sorted(projects, key=lambda project: project.path)),
+        projects=projects,
         part=None,
     )
+
+
+def _findings(cards: Sequence[Scorecard]) -> tuple[Finding, ...]:
+    found = (finding for card in cards for finding in card.findings)
+    return identified(max(same, key=_weight) for same in _grouped(found, _sameness))
+
+
+def _projects(cards: Sequence[Scorecard], findings: Sequence[Finding]) -> tuple[ProjectResult, ...]:
+    results = sorted((project for card in cards for project in card.projects), key=attrgetter("path"))
+    return tuple(_project(shards, findings) for shards in _grouped(results, attrgetter("path")))
+
+
+def _metrics(cards: Sequence[Scorecard], projects: Sequence[ProjectResult], findings: Sequence[Finding]) -> Metrics:
+    if projects:
+        return _total([project.metrics for project in projects])
+    return _shared([card.metrics for card in cards], findings)
+
+
+def _packs(cards: Sequence[Scorecard]) -> str | None:
+    return ",".join(sorted({name for card in cards if card.pack for name in card.pack.split(",")})) or None
+
+
+def _worst_verdict(judged: Sequence[Scorecard | ProjectResult]) -> Verdict:
+    return max((one.verdict for one in judged), key=_VERDICTS.index)
+
+
+def _lowest_scores(by_project: Sequence[Sequence[Finding]]) -> dict[Dimension, float]:
+    scored = [scoring.scores(own) for own in by_project]
+    return {name: min(scores[name] for scores in scored) for name in DIMENSIONS}
+
+
+def _crap_table(cards: Sequence[Scorecard]) -> CrapTable:
+    digests = dict(sorted(pair for card in cards for pair in card.crap.digests.items()))
+    return replace(cards[0].crap, worst=riskiest_first(_rows(cards)), digests=digests)
 
 
 def shard_limits(cards: Iterable[Scorecard]) -> dict[str, Limits]:
@@ -149,7 +180,7 @@ def _project(shards: Sequence[ProjectResult], findings: Sequence[Finding]) -> Pr
     own = [finding for finding in findings if finding.project == shards[0].path]
     return replace(
         shards[0],
-        verdict=max((shard.verdict for shard in shards), key=_VERDICTS.index),
+        verdict=_worst_verdict(shards),
         gates=worst_gates(gate for shard in shards for gate in shard.gates),
         scores=scoring.scores(own),
         metrics=_shared([shard.metrics for shard in shards], own),
@@ -184,8 +215,8 @@ def _ratings(by_project: Sequence[Sequence[Finding]], locs: dict[str, int], loc:
     return Ratings(**{name: max(getattr(one, name) for one in rated) for name in Ratings.__struct_fields__})
 
 
-def _mutation(parts: Sequence[Mutation]) -> Mutation:
-    return summed(Counter({name: sum(getattr(part, name) for part in parts) for name in MUTANT_WORDS}))
+def _mutation(cards: Sequence[Scorecard]) -> Mutation:
+    return summed(Counter({name: sum(getattr(card.mutation, name) for card in cards) for name in MUTANT_WORDS}))
 
 
 def _left_out(cards: Sequence[Scorecard]) -> dict[str, tuple[str, ...]]:

@@ -1,6 +1,6 @@
 """Picks the functions to score."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
@@ -73,13 +73,18 @@ def is_ignored(spellings: Sequence[str], scope: config.Scope) -> bool:
 
 def changed_rows(candidates: Sequence[Candidate], changes: Changes) -> list[Candidate]:
     """Rows are compared by their text, not by the diff's lines, so that a moved row is not a change."""
-    present = {row.file for row in candidates}  # scripts among them have no telling extension
-    touched = [c for c in changes.files if c.edited and (c.path in present or language_of(c.old_path or ""))]
-    present_name = {change.old_path: change.path or "" for change in touched}
-    old = [(facts.path, row) for facts in parse_blobs(changes.old_contents(touched)) for row in facts.functions]
+    old = _rows_at_base(changes, {row.file for row in candidates})
     pairs = pair_rows(
-        [Identity(present_name[path], row.symbol, row.digest) for path, row in old],
+        [Identity(path, row.symbol, row.digest) for path, row in old],
         [Identity(row.file, row.function.symbol, row.function.digest) for row in candidates],
     )
     paired = [row._replace(before=old[pairs[n]][1]) if n in pairs else row for n, row in enumerate(candidates)]
     return [row for row in paired if not row.before or row.before.digest != row.function.digest]
+
+
+def _rows_at_base(changes: Changes, scored: Collection[str]) -> list[tuple[str, Function]]:
+    """Each with its file's present name. `scored` may hold scripts, which have no telling extension."""
+    touched = [c for c in changes.files if c.edited and (c.path in scored or language_of(c.old_path or ""))]
+    present_name = {change.old_path: change.path or "" for change in touched}
+    parsed = parse_blobs(changes.old_contents(touched))
+    return [(present_name[facts.path], row) for facts in parsed for row in facts.functions]
