@@ -90,3 +90,7 @@ def test_packages_that_are_not_installed(tree):
     run = tree.write({name: text for name, text in PROJECT.items() if not name.startswith(".")}).analyze()
     assert run.status("types", "tests") == ["unavailable", "unavailable"]
     assert "dart pub get" in str(run.found("engine.unavailable"))
+
+
+def test_a_test_that_ends_the_runner_has_failed(analyze):
+    assert analyze(events=(_EVENTS[:6], 0)).places("test.failed") == [("test/a_test.dart", 4)]

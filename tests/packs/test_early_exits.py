@@ -24,6 +24,21 @@ RUST = {
     "src/lib.rs": "#[test]\nfn a() {}\n",
     "tests/it.rs": "#[test]\nfn a() { std::process::exit(0) }\n#[test]\nfn b() {}\n",
 }
+PHPUNIT = "<?php\nclass ATest extends PHPUnit\\Framework\\TestCase {\nfunction testA() { exit(0); }\n}\n"
+RSPEC = "RSpec.describe('a') do\n  it('leaves') { exit 0 }\nend\n"
+MINITEST = "require 'minitest'\nclass A < Minitest::Test\n  def test_a; %s end\nend\n"
+TEST_UNIT = "require 'test/unit'\nclass A < Test::Unit::TestCase\n  def test_a; exit!(0) end\nend\n"
+GOOGLETEST = """\
+cmake_minimum_required(VERSION 3.21)
+project(a NONE)
+enable_testing()
+add_test(NAME cut COMMAND echo "[==========] Running 2 tests from 1 test suite.")
+add_test(NAME whole COMMAND echo "[==========] Running 2 tests" "[==========] 2 tests from 1 test suite ran.")
+"""
+
+
+def ruby(file, text):
+    return {"Gemfile": "", file: text}
 
 
 def node(script, files):
@@ -47,6 +62,12 @@ CASES = {
         "a_test.go",
         4,
     ),
+    "phpunit": ("phpunit", {"composer.json": "{}", "tests/ATest.php": PHPUNIT}, "tests/ATest.php", 3),
+    "rspec": ("rspec", ruby("spec/a_spec.rb", RSPEC), "spec/a_spec.rb", 2),
+    "minitest": ("ruby", ruby("test/a_test.rb", MINITEST % "exit!(0)"), "test/a_test.rb", 3),
+    "minitest-load": ("ruby", ruby("test/a_test.rb", MINITEST % "" + "exit 0\n"), "test/a_test.rb", 5),
+    "test-unit": ("ruby", ruby("test/a_test.rb", TEST_UNIT), "test/a_test.rb", 3),
+    "ctest": ("ctest", {"CMakeLists.txt": GOOGLETEST}, "CMakeLists.txt", 4),
     "rust": ("cargo", RUST, "tests/it.rs", None),
 }
 

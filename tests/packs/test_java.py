@@ -41,9 +41,12 @@ def arg_line(text):
     return plugin("maven-surefire-plugin", f"<configuration><argLine>{text}</argLine></configuration>")
 
 
-def check_two_modules(run):
-    assert run.places("test.failed") == [("core/src/test/java/demo/BadTest.java", 5)]
-    assert run.card["metrics"]["tests"] == {"passed": 1, "failed": 1, "skipped": 0}
+def check_two_modules(run, *exits):
+    failed = sorted(
+        (found["file"], found["span"] and found["span"]["start_line"]) for found in run.found("test.failed")
+    )
+    assert failed == [("core/src/test/java/demo/BadTest.java", 5), *((file, None) for file in exits)]
+    assert run.card["metrics"]["tests"] == {"passed": 1, "failed": 1 + len(exits), "skipped": len(exits)}
     assert [run.row(name)["coverage"] for name in ("tested", "untested", "idle", "busy")] == [1, 0, 0, 1]
     assert not run.found("coverage.")
 
@@ -67,6 +70,7 @@ def test_a_jacoco_that_cannot_be_turned_off_is_used_and_a_dead_jvm_fails(tree):
     files = {"pom.xml": pom(build(own_jacoco("<skip>false</skip>")))} | java_class("Calc", tested=3)
     run = tree.write(files | java_test("ExitTest", f"{ALL_OF_CALC} System.exit(0);")).analyze(*ONLY_TESTS)
     assert (run.status("tests"), run.row("tested")["coverage"]) == (["fail"], 1)
+    assert [found["file"] for found in run.found("test.failed")] == ["src/test/java/demo/ExitTest.java"]
 
 
 def test_gradle_projects(tree):
@@ -74,12 +78,14 @@ def test_gradle_projects(tree):
     common = "plugins { id 'java' }\nrepositories { mavenCentral() }\n"
     common += "dependencies { testImplementation 'junit:junit:4.13.2' }\n"
     scripts = {
-        "settings.gradle": "include 'core', 'app'\n",
+        "settings.gradle": "include 'core', 'app', 'quits'\n",
+        "quits/build.gradle": common,
         "core/build.gradle": common,
         "app/build.gradle": f"{common}dependencies {{ implementation project(':core') }}\ntest.jvmArgs = []\n",
         "gradlew": "exit 1\n",  # a wrapper that cannot download
     }
-    check_two_modules(tree.write(scripts | TWO_MODULES).analyze(*ONLY_TESTS))
+    quits = java_test("ExitTest", "System.exit(0);", "quits")
+    check_two_modules(tree.write(scripts | TWO_MODULES | quits).analyze(*ONLY_TESTS), *quits)
 
 
 def test_bare_javac_and_its_lint(tree):

@@ -54,7 +54,6 @@ def test_packages_that_are_not_installed(tree, composer):
 @pytest.mark.parametrize(
     ("files", "status"),
     [
-        (project("exit(0);"), "unavailable"),
         (project("") | {"tests/CalcTest.php": "<?php\n"}, "skipped"),
         (project("") | {"tests/CalcTest.php": "<?php\nclass CalcTest extends Nope {}\n"}, "fail"),
     ],

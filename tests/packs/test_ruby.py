@@ -62,7 +62,6 @@ def test_the_projects_own_simplecov_and_an_outdated_lock_file(tree):
         (_SPEC.format("require 'absent_gem'"), "unavailable"),
         (_SPEC.format("require 'bundler/setup'"), "unavailable"),
         (_SPEC.format("require 'calc/misspelt'"), "fail"),
-        (_SPEC.format("RSpec.describe('a') { it('goes on') {}; it('leaves') { exit 0 } }"), "unavailable"),
         ("", "skipped"),
     ],
 )

@@ -24,7 +24,14 @@ _DECLARATION = re.compile(rf'set_tests_properties\({_NAME} PROPERTIES .*_BACKTRA
 _ENDING = re.compile(r"Test +#\d+: (.+?) \.*\*+(Not Run(?! \(Disabled)|Failed|Timeout|Exception: +\D+?) +[\d.]+ sec")
 _PLACE = re.compile(r"([^\s:()'\"]+\.\w+)(?::|\(|, line )(\d+)\)?[:,]?(.*)")
 _FAILURE = re.compile(r"fail|error|assert", re.IGNORECASE)
-_NO_TESTS = Nothing("CTest has no tests")
+_NO_TESTS = Nothing("CTest has no tests; name any other suite in commands.test")
+_LOG_ENTRY = re.compile(r"^\d+/\d+ Test: (.*)$", re.MULTILINE)
+# What GoogleTest and doctest print before their first test, and after their last.
+_FIRST_AND_LAST = (
+    (re.compile(r"\[={10}\] (?:\x1b\[m)?Running \d+ test"), re.compile(r"from \d+ test \w+ ran\.")),
+    (re.compile(r'run with "--help" for options'), re.compile(r"Status: |unskipped test cases|test suites with")),
+)
+_RUNNING = re.compile(r"\[ RUN {6}\] (\S+)")
 
 
 def plan_tests(project: Project) -> Plan:
@@ -63,14 +70,14 @@ class _Suite:
     def _command(self, folder: Path, report: Path) -> Command:
         argv = ["ctest", "--test-dir", str(folder), "--output-junit", str(report), "--no-tests=ignore"]
         argv += ["--test-output-size-failed", "1000000", *["--stop-on-failure"] * self._project.fail_fast]
-        return Command(argv, partial(self._read, report), found=(_TESTS_FAILED,))
+        return Command(argv, partial(self._read, folder, report), found=(_TESTS_FAILED,))
 
-    def _read(self, report: Path, output: Output) -> Reading:
+    def _read(self, folder: Path, report: Path, output: Output) -> Reading:
         tests = read_tests(report)
         if not tests and output.exit_code == 0:
             return Reading(instead=_NO_TESTS)
         # The report calls a test that could not be started "skipped".
-        endings = dict(_ENDING.findall("\n".join(output.lines())))
+        endings = self._early_exits(folder) | dict(_ENDING.findall("\n".join(output.lines())))
         return Reading(
             tests=[
                 self._failure(test, endings.get(test.name, "Failed"))
@@ -79,6 +86,16 @@ class _Suite:
                 for test in tests
             ]
         )
+
+    def _early_exits(self, folder: Path) -> dict[str, str]:
+        """CTest passes a program that exits with 0 halfway. Its log, unlike its report, has all that was printed."""
+        parts = _LOG_ENTRY.split(self._project.text(str(folder / "Testing/Temporary/LastTest.log")))
+        return {
+            name: ", in ".join(["a pass, but the program exited before its last test", *_RUNNING.findall(printed)[-1:]])
+            for name, printed in zip(parts[1::2], parts[2::2], strict=True)
+            if "\nTest Passed." in printed
+            and any(first.search(printed) and not last.search(printed) for first, last in _FIRST_AND_LAST)
+        }
 
     def _failure(self, test: TestResult, ending: str) -> TestResult:
         file, line, message = self._printed_place(test.output) or (*self._source_of(test.name), "")

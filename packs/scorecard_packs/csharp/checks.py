@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scorecard.formats.scanners import read_all_alerts
 from scorecard.pack import Nothing, Output, Plan, Project, Reading
-from scorecard_packs.csharp.dotnet import dotnet, read_build, step
+from scorecard_packs.csharp.dotnet import dotnet, not_restored, read_build, step
 from scorecard_packs.csharp.projects import build_targets
 
 _NO_PROJECT = Nothing("there is no C# project")
@@ -35,4 +35,6 @@ def _sections(config: str) -> set[str]:
 
 
 def _read_format(report: Path, output: Output) -> Reading:
+    if output.exit_code and any("Restore operation failed" in line for line in output.lines()):
+        return Reading(instead=not_restored("dotnet format needs it"))
     return Reading(read_all_alerts(report, "dotnet-format") if output.exit_code else ())

@@ -24,7 +24,7 @@ _ENVIRONMENT = {
 }
 _ERROR = re.compile(
     r"\s*(?P<file>.*?)(?:\((?P<line>\d+)[\d,]*\))? ?: error (?P<code>[A-Za-z]+\d+)?: (?P<message>.*?)"
-    r"(?: \[[^\[\]]*proj\b[^\[\]]*\])?"
+    r"(?: \[[^\[\]]*(?:proj|\.slnx?)\b[^\[\]]*\])?"
 )
 _NOT_RESTORED = re.compile(r"NU1(?:10[0-3]|301)|MSB4236|NETSDK1004")
 _WRONG_SDK = re.compile(r"NETSDK1(?:045|100|147|178)|MSB3644")
@@ -45,12 +45,16 @@ def read_build(output: Output) -> Reading:
     errors = list(dict.fromkeys(_diagnostic(match) for match in matches if match))
     for error in errors:
         if _NOT_RESTORED.fullmatch(error.code or ""):
-            fix = "Check the network and nuget.config, then run: dotnet restore"
-            return Reading(instead=Missing(f"NuGet cannot restore a package ({error.message})", fix))
+            return Reading(instead=not_restored(error.message))
         if _WRONG_SDK.fullmatch(error.code or ""):
             fix = "Install the SDK or workload that the project targets."
             return Reading(instead=Missing(f"this .NET SDK cannot build the project ({error.message})", fix))
     return Reading(errors)
+
+
+def not_restored(cause: str) -> Missing:
+    fix = "Check the network and nuget.config, then run: dotnet restore"
+    return Missing(f"NuGet cannot restore a package ({cause})", fix)
 
 
 def _diagnostic(match: re.Match[str]) -> Diagnostic:

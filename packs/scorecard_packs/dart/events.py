@@ -62,7 +62,10 @@ def _result(test: _Test, path: str | None, events: list[_Event]) -> TestResult |
     if error := next((event for event in events if event.type == "error"), None):
         return _failure(test, path, error, events)
     done = next((event for event in events if event.type == "testDone"), None)
-    if done is None or done.hidden:
+    if done is None:  # `exit(0)` ends the runner too, with a code that looks like success
+        message = "The test run ended before this test did. Look for an `exit`."
+        return TestResult(test.name, "failed", path, test.root_line or test.line, message)
+    if done.hidden:
         return None
     return TestResult(test.name, "skipped" if done.skipped else "passed", path)
 

@@ -10,7 +10,7 @@ from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Rea
 from scorecard_packs.java import jacoco, javac
 from scorecard_packs.java.jvm import QUICK_START, launchers, with_option
 from scorecard_packs.java.messages import compiler_errors, first_match, linter_messages
-from scorecard_packs.java.results import read_results
+from scorecard_packs.java.results import ended_early, read_results
 
 _OPTIONS = (
     "--no-daemon",
@@ -36,6 +36,7 @@ _WRONG_TOOLS = re.compile(
     r"|Gradle requires JVM \d+|Minimum supported Gradle version is \S+\d"
 )
 _BAD_SCRIPT = re.compile(r"A problem occurred (?:evaluating|configuring) |Script compilation error")
+_EXITED = "sc: exited in "
 _PINNED = re.compile(r"gradle-(\d+)\.")
 
 
@@ -112,7 +113,8 @@ def _read_lint(output: Output) -> Reading:
 
 
 def _read_tests(project: Project, output: Output) -> Reading:
-    if tests := read_results(project, project.out.glob("project-*/*/TEST-*.xml")):
+    exits = [ended_early(project, line.removeprefix(_EXITED)) for line in output.lines() if line.startswith(_EXITED)]
+    if tests := [*read_results(project, project.out.glob("project-*/*/TEST-*.xml")), *exits]:
         return Reading(tests=tests)
     if output.exit_code:
         return Reading(compiler_errors(output.lines()))

@@ -14,7 +14,7 @@ from scorecard_packs.java.jacoco import Jacoco
 from scorecard_packs.java.jvm import QUICK_START, launchers, with_option
 from scorecard_packs.java.messages import compiler_errors, first_match, linter_messages
 from scorecard_packs.java.pom import Poms
-from scorecard_packs.java.results import read_results
+from scorecard_packs.java.results import ended_early, read_results
 
 _FOLDER = "target"
 _BATCH = ("--batch-mode", "-Dstyle.color=never", "-Dmaven.build.cache.enabled=false")
@@ -40,6 +40,8 @@ _RUN_FAILED = re.compile(
     r"The forked VM terminated without properly saying goodbye|There was an? (?:timeout|error) [\w ]*in the fork\w*"
     r"|There are test failures|\*\*\* \d+ TESTS? FAILED \*\*\*"
 )
+_CRASHED = re.compile(r"^(?:\[ERROR\] )?Crashed tests:\n(?:\[ERROR\] )?([\w.$]+)$", re.MULTILINE)
+_RUNNING = re.compile(r"^(?:\[INFO\] )?Running ([\w.$]+)$", re.MULTILINE)
 _PMD = re.compile(r"PMD Failure: ([\w.]+):(\d+) Rule:(\w+) Priority:\d+ (.*)")
 _SPOTBUGS = re.compile(r"\[ERROR\] (?:High|Medium|Low): (.+?) \[([\w.]+)[^\]]*\].* [Aa]t \S+:\[lines? (\d+)\S* (\w+)$")
 
@@ -127,11 +129,19 @@ def _read_tests(project: Project, earlier: set[tuple[Path, int]], output: Output
     if build.instead or any("COMPILATION ERROR" in line for line in output.lines()):
         return build
     tests = read_results(project, [report for report, _ in _reports(project) - earlier])
+    tests += [ended_early(project, name) for name in _crashed_classes(output)]
     if not any(test.outcome == "failed" for test in tests):
         tests += _crash(output)
     if tests or output.exit_code:
         return Reading(tests=tests)
     return Reading(instead=Nothing("Maven ran no tests" if project.tests else "no test suite"))
+
+
+def _crashed_classes(output: Output) -> list[str]:
+    """Older versions of Surefire do not name them, but run one class at a time."""
+    text = "\n".join(output.lines())
+    before, died, _ = text.partition("The forked VM terminated without")
+    return list(dict.fromkeys(_CRASHED.findall(text) or _RUNNING.findall(before)[-1:])) if died else []
 
 
 def _crash(output: Output) -> list[TestResult]:

@@ -16,6 +16,11 @@ def read_results(project: Project, reports: Iterable[Path]) -> list[TestResult]:
     return [_located(project, test) if test.outcome == "failed" else test for test in tests]
 
 
+def ended_early(project: Project, classname: str) -> TestResult:
+    message = "The JVM ended here, before its last test. Look for a `System.exit` or a crash."
+    return _located(project, TestResult(classname or "the tests", "failed", message=message, classname=classname))
+
+
 def _located(project: Project, test: TestResult) -> TestResult:
     outer = test.classname.partition("$")[0]
     simple = outer.rpartition(".")[2]

@@ -21,6 +21,8 @@ _NOT_LOADED = re.compile(
     r"|(?i:cannot open|failed op|could not read).*autoload\.php|composer(\.phar)? (install|update)"
 )
 _LOAD_ERROR = re.compile(r"^Message: +(.+)\nLocation: +(.+):(\d+)$", re.MULTILINE)
+_EVENTS = "events.txt"
+_STARTED = re.compile(r"\[testStarted name='(\w*).*? locationHint='php_qn://(.+?)::")
 _NO_TESTS = Nothing("PHPUnit found no tests")
 
 
@@ -43,7 +45,8 @@ def plan(project: Project) -> Plan:
         str(project.out),
     ]
     argv += ["--stop-on-failure", "--stop-on-error"] * project.fail_fast
-    argv += [] if runner.name == "pest" else _settings(project, config, files)
+    if runner.name != "pest":
+        argv += ["--log-teamcity", str(project.out / _EVENTS), *_settings(project, config, files)]
     return [_step(project, runner, Command(argv, partial(_read, project, report)), config)]
 
 
@@ -99,10 +102,22 @@ def _read(project: Project, report: Path, output: Output) -> Reading:
     except (ReportError, FileNotFoundError):
         if errors := fatal_errors(output) or _load_errors(output):
             return Reading(diagnostics=errors)
-        if not _ran_nothing(output):
+        tests = _cut_short(project, output)
+        if not (tests or _ran_nothing(output)):
             raise
-        tests = []
     return Reading(tests=tests, instead=_NO_TESTS if not tests and _ran_nothing(output) else None)
+
+
+def _cut_short(project: Project, output: Output) -> list[TestResult]:
+    """The report is written last, so `exit` or `die` leaves none. The events are written as they happen."""
+    message = "The test run ended here, before its last test. Look for an `exit` or a `die`."
+    printed = "\n".join(output.lines())
+    for name, file in _STARTED.findall(project.text(str(project.out / _EVENTS)))[-1:]:
+        before, found, _ = project.text(file).partition(f"function {name}(")
+        return [TestResult(name, "failed", file, before.count("\n") + 1 if found else None, message, printed)]
+    if output.exit_code or _ran_nothing(output):
+        return []
+    return [TestResult("loading the tests", "failed", message=message, output=printed)]
 
 
 def _load_errors(output: Output) -> list[Diagnostic]:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from scorecard.errors import ReportError
 from scorecard.formats.coverage import read_coverage
 from scorecard.formats.records import FileCoverage, TestResult
-from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step
+from scorecard.pack import Command, Nothing, Output, Plan, Project, Reading, Step
 from scorecard.text import decode
 from scorecard_packs.ruby.gems import RUBY, Gem, helpers, printed, uninstalled
 
@@ -79,22 +80,27 @@ def _command(project: Project, suite: _Suite, env: dict[str, str]) -> Command:
 
 
 def _read(project: Project, gem: Gem, report: Path, output: Output) -> Reading:
+    tests = _results(gem, report)
+    failures = "\n".join(test.output for test in tests if test.outcome == "failed")
+    if (failures or output.exit_code) and (absent := uninstalled(project, gem, failures or printed(output))):
+        return Reading(instead=absent)
+    tests += [] if failures else _cut_short(gem, report, output)
+    return Reading(tests=tests, instead=None if tests or output.exit_code else Nothing(f"{gem.name} ran no tests"))
+
+
+def _results(gem: Gem, report: Path) -> list[TestResult]:
     try:
-        tests = msgspec.json.Decoder(TestResult).decode_lines(report.read_bytes())
+        return msgspec.json.Decoder(TestResult).decode_lines(report.read_bytes())
     except msgspec.DecodeError as error:
         raise ReportError(f"the results of {gem.name} cannot be read: {error}") from error
-    if output.exit_code == 0 and not tests:
-        return Reading(instead=Nothing(f"{gem.name} ran no tests"))
-    failures = "\n".join(test.output for test in tests if test.outcome == "failed")
-    absent = uninstalled(project, gem, failures or printed(output)) if failures or output.exit_code else None
-    return Reading(tests=tests, instead=absent or _cut_short(report, failures, output))
 
 
-def _cut_short(report: Path, failures: str, output: Output) -> Missing | None:
-    """An `exit` in the code under test ends the whole run, with a code that looks like success."""
-    if output.exit_code or failures or report.with_suffix(".done").exists():
-        return None
-    return Missing("the test run ended before its last test", "Look for an `exit` that a test reaches.")
+def _cut_short(gem: Gem, report: Path, output: Output) -> list[TestResult]:
+    """An `exit` in the code under test ends the whole run, with a code that may look like success."""
+    if report.with_suffix(".done").exists():
+        return []
+    last = _results(gem, report.with_suffix(".started"))[-1:]
+    return [replace(test, output=printed(output)) for test in last if test.file or not output.exit_code]
 
 
 def _coverage(project: Project) -> list[FileCoverage]:

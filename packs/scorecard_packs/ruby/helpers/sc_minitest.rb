@@ -5,6 +5,12 @@ require "sc_results"
 module ScMinitest
   FAIL_FAST = ENV["SC_RUBY_FAIL_FAST"] == "1"
 
+  def prerecord(klass, name)
+    place = klass.instance_method(name).source_location if klass.is_a?(Module) && klass.method_defined?(name)
+    ScResults.start("#{klass.name}##{name}", place)
+    super
+  end
+
   def record(result)
     name = "#{result.klass}##{result.name}"
     if result.passed? || result.skipped?

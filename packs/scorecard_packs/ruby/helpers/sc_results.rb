@@ -2,17 +2,23 @@
 module ScResults
   PATH = ENV.fetch("SC_RUBY_RESULTS")
   REPORT = File.open(PATH, "ab").tap { |file| file.sync = true }
+  STARTED = File.open(PATH.sub(/jsonl\z/, "started"), "ab").tap { |file| file.sync = true }
   ROOT = Dir.pwd
 
   class << self
-    def record(name, outcome, place = nil, message = "", trace = [])
+    # What is reported if the process ends before `finish`.
+    def start(name, place = nil)
+      record(name, "failed", place, "The test run ended here, before its last test. Look for an `exit`.", to: STARTED)
+    end
+
+    def record(name, outcome, place = nil, message = "", trace = [], to: REPORT)
       file, line = place
       file &&= File.expand_path(file, ROOT)
       frames = Array(trace).grep_v(/\A</).select { |frame| File.expand_path(frame, ROOT).start_with?(ROOT) }
       output = [message, *frames].map { |part| text(part) }.join("\n")
       fields = { name: name, outcome: outcome, file: file, message: summary(message), output: output }
       members = fields.compact.map { |key, value| %("#{key}":#{quote(value)}) }
-      REPORT.write(%({#{members.join(",")},"line":#{line_in(file, frames) || line || "null"}}\n))
+      to.write(%({#{members.join(",")},"line":#{line_in(file, frames) || line || "null"}}\n))
     end
 
     def record_error(name, place, error)
@@ -26,10 +32,12 @@ module ScResults
     def load_tests
       $LOAD_PATH.unshift(*%w[lib test spec].map { |folder| File.join(ROOT, folder) }, ROOT)
       ARGV.shift(ARGV.size).each do |file|
+        start("loading #{file}", [file])
         require File.expand_path(file, ROOT)
-      rescue ScriptError, StandardError => error
+      rescue ScriptError, StandardError, SystemExit => error
         record_error("loading #{file}", [file], error)
       end
+      STARTED.truncate(0)
     end
 
     private

@@ -3,11 +3,19 @@ require "rspec/core"
 require "sc_results"
 
 class ScRSpec
-  RSpec::Core::Formatters.register self, :example_finished, :dump_summary
+  RSpec::Core::Formatters.register self, :example_started, :example_finished, :dump_summary
 
-  def initialize(_output); end
+  def initialize(_output)
+    @finished = 0
+  end
+
+  def example_started(notification)
+    example = notification.example
+    ScResults.start(example.full_description, example.metadata.values_at(:file_path, :line_number))
+  end
 
   def example_finished(notification)
+    @finished += 1
     example = notification.example
     result = example.execution_result
     return record_failure(example, result.exception) if result.status == :failed
@@ -15,8 +23,9 @@ class ScRSpec
     ScResults.record(example.full_description, result.status == :passed ? "passed" : "skipped")
   end
 
-  def dump_summary(summary)
-    ScResults.finish if summary.example_count >= RSpec.world.example_count
+  # It comes after an `exit` too, and its own count includes the example that was cut short.
+  def dump_summary(_summary)
+    ScResults.finish if @finished >= RSpec.world.example_count
   end
 
   private
@@ -49,4 +58,5 @@ RSpec::Core::Configuration.prepend(ScRSpec::NoStatusFile)
 $PROGRAM_NAME = "rspec" # Only under this name does it look in `spec`.
 ARGV.unshift("--format", "ScRSpec", "--no-color")
 ARGV.unshift("--fail-fast") if ENV["SC_RUBY_FAIL_FAST"] == "1"
+ScResults.start("loading the specs")
 RSpec::Core::Runner.invoke
