@@ -77,11 +77,19 @@ def detect_pack(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> 
 
 
 def _hinted(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> Pack:
-    languages = {source.language for source in inventory.sources if source.role is not Role.FOREIGN}
     for pack in sorted(packs.values(), key=lambda pack: -pack.fallback):
-        if pack.fallback and (_holds(root, pack.hints) if pack.hints else languages.intersection(pack.languages)):
+        if pack.fallback and (_holds(root, pack.hints) if pack.hints else _is_written_for(pack, inventory)):
             return pack
-    raise _no_pack(root, packs)
+    raise _no_pack(root, inventory, packs)
+
+
+def _is_written_for(pack: Pack, inventory: Inventory) -> bool:
+    """A few scripts beside other code do not make a project of scripts, which would pass with that code unread."""
+    shipped = inventory.shipped_languages()
+    own = sum(shipped.pop(language, 0) for language in pack.languages)
+    if pack.scripts_ship:
+        own += sum(path.startswith("scripts/") for path in inventory.paths(Role.UNSHIPPED, pack.languages))
+    return own >= shipped.total() and bool(own or inventory.paths(Role.TEST, pack.languages))
 
 
 def marked_packs(folder: Path, packs: Iterable[Pack]) -> Sequence[Pack]:
@@ -104,10 +112,18 @@ def has_sources(pack: Pack, inventory: Inventory) -> bool:
     return any(not _STATIC_ASSET.search(path) for path in inventory.paths(Role.SHIPPED, pack.languages))
 
 
-def _no_pack(root: Path, packs: Mapping[str, Pack]) -> ScorecardError:
+def _for_most_of(inventory: Inventory, packs: Iterable[Pack]) -> Pack | None:
+    shipped = inventory.shipped_languages()
+    fitting = [pack for pack in packs if sum(shipped[language] for language in pack.languages) > shipped.total() / 2]
+    return min(fitting, key=lambda pack: (pack.catch_all, not pack.markers), default=None)
+
+
+def _no_pack(root: Path, inventory: Inventory, packs: Mapping[str, Pack]) -> ScorecardError:
     above = next((folder for folder in root.parents if marked_packs(folder, packs.values())), None)
     fix = f"Run sc in {above}, which has one, or" if above else "Run sc at the project's root, or"
+    choice = f"name a pack with --pack ({', '.join(packs)})"
+    if fitting := _for_most_of(inventory, packs.values()):
+        choice += f"; `{fitting.name}` scores most of its code"
     return ScorecardError(
-        f"no pack fits {root}: it has no project file such as pyproject.toml or package.json.\n"
-        f"{fix} name a pack with --pack ({', '.join(packs)})."
+        f"no pack fits {root}: it has no project file such as pyproject.toml or package.json.\n{fix} {choice}."
     )

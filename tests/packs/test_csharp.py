@@ -100,3 +100,9 @@ def test_shared_settings_make_test_projects_only_of_those_with_tests(tree, tmp_p
     assert [command.argv[2] for command in step.commands] == ["./tests/checks.csproj"]
     (step,) = PACK.compile(project(tree, tmp_path))
     assert [command.argv[2] for command in step.commands] == ["./demo.slnx"]
+
+
+def test_a_linter_that_cannot_restore_has_not_crashed(tree, tmp_path):
+    (step,) = PACK.lint(project(tree.write(CSHARP_PROJECT), tmp_path))
+    reading = step.commands[0].read(output(tmp_path, 1, "System.Exception: Restore operation failed."))
+    assert "NuGet cannot restore" in reading.instead.reason

@@ -46,3 +46,10 @@ def test_which_gates_are_enforced(tree, pack, settings, enforced):
 def test_an_unknown_rule_names_the_nearest(tree):
     with pytest.raises(ScorecardError, match=r"a11y\.disable.*`img-alt`"):
         load_config(tree.write({"analyzer.toml": "[a11y]\ndisable = ['imgalt']"}).path)
+
+
+def test_what_javadoc_reads_is_no_page(tree):
+    pages = ["src/overview.html", "src/a/package.html", "src/a/doc-files/x.html", "site/overview.html"]
+    files = dict.fromkeys(pages, page("<img>")) | {"src/a/A.java": "class A {}"}
+    run = tree.write(files).analyze("--pack", "command")
+    assert {found["file"] for found in run.found("a11y.")} == {"site/overview.html"}

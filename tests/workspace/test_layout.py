@@ -1,5 +1,6 @@
 import pytest
 
+from scorecard.workspace.cmake_programs import find_test_programs
 from scorecard.workspace.layout import Layout, Role
 
 NEIGHBOURS = ["crates/a/Cargo.toml", "xtask/Cargo.toml", "coverage/__init__.py", "pkg/test/test_a.py", "env/pyvenv.cfg"]
@@ -11,7 +12,8 @@ ROLES = {
         test.js crates/a/tests/it.rs
         pkg/test/helper.py src/test/java/A.java spec/helper.rb App.Tests/A.cs x/testdata/a.go""",
     Role.UNSHIPPED: """docs/conf.py examples/a.py crates/a/benches/b.rs crates/a/build.rs scripts/release.py setup.py
-        app/migrations/0001.py vite.config.ts .eslintrc.js .github/tool.py xtask/src/main.rs Herebyfile.mjs""",
+        app/migrations/0001.py vite.config.ts .eslintrc.js .github/tool.py xtask/src/main.rs Herebyfile.mjs
+        example.cpp""",
     Role.FOREIGN: "node_modules/x/a.js tests/node_modules/a.js dist/a.js crates/a/target/a.rs vendor/a.go env/lib/a.py",
 }
 
@@ -19,3 +21,23 @@ ROLES = {
 @pytest.mark.parametrize(("role", "path"), [(role, path) for role, paths in ROLES.items() for path in paths.split()])
 def test_roles(role, path):
     assert Layout([*NEIGHBOURS, path]).role(path) is role
+
+
+LIBRARY = "add_library(xml xml.cpp)\n"
+PROGRAM = "add_executable(xmltest ${CMAKE_CURRENT_SOURCE_DIR}/xmltest.cpp xml.cpp)\n"
+RUN = "add_test(\n  NAME all\n  COMMAND $<TARGET_FILE:xmltest>)\n"
+
+
+@pytest.mark.parametrize(
+    ("lists", "found"),
+    [
+        (LIBRARY + PROGRAM + RUN, {"lib/xmltest.cpp"}),
+        (LIBRARY + PROGRAM, set()),
+        (LIBRARY + PROGRAM + RUN + "install(TARGETS xmltest)", set()),
+        (PROGRAM + RUN, set()),
+        ("add_library(xml xmltest.cpp)\n" + PROGRAM + RUN, set()),
+    ],
+)
+def test_a_test_program_beside_the_sources_is_told_by_its_build(tree, lists, found):
+    tree.write({"lib/CMakeLists.txt": lists})
+    assert find_test_programs(tree.path, ["lib/CMakeLists.txt"]) == found

@@ -19,6 +19,7 @@ from scorecard.model import NO_PROJECT, OTHER_LANGUAGE, Check, Finding
 from scorecard.progress import Progress
 from scorecard.rules import turned_off
 from scorecard.run.stop import Stop
+from scorecard.workspace.layout import Role
 from scorecard.workspace.report_paths import PathMatcher
 from scorecard.workspace.sources import LeftOut
 
@@ -82,7 +83,18 @@ def judge_rows(subject: Subject, results: Results) -> None:
         files = set(subject.workspace.files)
         results.rows = with_allowances(results.rows, results.parsed.values(), subject.baseline, files)
     config = subject.config
-    results.checks.append(crap_check(results.rows, config) if config.runs("crap") else turned_off("crap"))
+    check = (not results.rows and _wrong_pack(subject)) or crap_check(results.rows, config)
+    results.checks.append(check if config.runs("crap") else turned_off("crap"))
+
+
+def _wrong_pack(subject: Subject) -> Check | None:
+    """A `package.json` may only publish shell scripts or C. "No function to score" would hide that."""
+    shipped = subject.inventory.shipped_languages()
+    own = [language for pack in subject.packs for language in pack.languages]
+    if not (own and shipped) or subject.inventory.paths(Role.SHIPPED, own):
+        return None
+    language = shipped.most_common(1)[0][0]
+    return Check("crap", "skipped", f"the code is in {language}, which this pack does not score; add one with --pack")
 
 
 def paths_to_parse(subject: Subject, scored: Sequence[str]) -> list[str]:

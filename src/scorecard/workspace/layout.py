@@ -42,7 +42,7 @@ _is_unshipped_top_folder = _any_of(r"docs?|examples?|bench|benches|benchmarks?|\
 _is_unshipped_file = _any_of(r".*\.(config|stories)\.\w+|\..+")
 _is_unshipped_top_file = _any_of(
     r"setup\.py|noxfile\.py|build\.rs|[Gg](ulp|runt)file\.\w+|.*\.conf\.js|.*\.gradle\.kts",
-    r"([Hh]ereby|[Jj]ake|[Mm]age)file\.\w+",
+    r"([Hh]ereby|[Jj]ake|[Mm]age)file\.\w+|examples?\.(c|cc|cpp|cxx)",
 )
 
 

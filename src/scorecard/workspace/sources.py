@@ -1,6 +1,6 @@
 """Sorts a workspace's code into what is scored and what is left out, and why."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +9,7 @@ from scorecard import config
 from scorecard.facts import FileFacts, Function
 from scorecard.languages import language_of, language_of_script
 from scorecard.text import valid_unicode
+from scorecard.workspace.cmake_programs import find_test_programs
 from scorecard.workspace.files import Workspace, path_filter
 from scorecard.workspace.layout import Layout, Role
 
@@ -34,8 +35,11 @@ class Inventory:
         self.own_files: list[str] = []
         """Files of any kind, outside dependency and build folders."""
         self.sources: list[Source] = []
+        test_programs = find_test_programs(workspace.root, workspace.files)
         for path in filter(workspace.owns, workspace.files):
             role = layout.role(path)
+            if role is Role.SHIPPED and path in test_programs:
+                role = Role.TEST
             if role in (Role.UNSHIPPED, Role.FOREIGN) and included(prefix + path):
                 role = Role.SHIPPED
             if role is not Role.FOREIGN:
@@ -45,6 +49,14 @@ class Inventory:
 
     def paths(self, role: Role, languages: Collection[str]) -> list[str]:
         return [source.path for source in self.sources if source.role is role and source.language in languages]
+
+    def shipped_languages(self) -> Counter[str]:
+        """How many files of program code ship in each language."""
+        return Counter(
+            source.language
+            for source in self.sources
+            if source.role is Role.SHIPPED and source.language != "html" and not source.excluded
+        )
 
 
 def source_language(root: Path, path: str) -> str | None:

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from scorecard.engines.subject import Subject
@@ -12,6 +13,7 @@ from scorecard.workspace.sources import Source
 
 _MARKUP = (".html", ".htm", ".jsx", ".tsx", ".vue")
 _NOT_PRODUCT = re.compile(r"(^|/)(_*(fixtures?|snapshots?)_*|test|test[-_]?(data|files|resources)|\.[^/]+)/")
+_JAVADOC = re.compile(r"(.*/)?(?:(?:overview|package)\.html|doc-files/.*)")
 _BUNDLER = re.compile(
     r'"(vite|webpack|parcel(-bundler)?|react-scripts|@vue/cli-service|@angular/(cli|core)|ember-cli|snowpack|@r\w+/core'
     r'|rollup|esbuild|next|nuxt|astro|@11ty/eleventy|expo)"\s*:'
@@ -26,10 +28,26 @@ def is_site(subject: Subject) -> bool:
 def own_sources(subject: Subject) -> Iterator[Source]:
     """A site publishes the pages in its `docs/` and `examples/` too."""
     page_roles = (Role.SHIPPED, Role.UNSHIPPED) if is_site(subject) else (Role.SHIPPED,)
+    is_javadoc = _javadoc_test(subject)
     for source in subject.inventory.sources:
         ships = source.role in page_roles if source.language == "html" else source.role is Role.SHIPPED
-        if ships and not source.excluded and subject.scope.holds(source.path) and not _NOT_PRODUCT.search(source.path):
+        is_product = ships and not (source.excluded or _NOT_PRODUCT.search(source.path) or is_javadoc(source.path))
+        if is_product and subject.scope.holds(source.path):
             yield source
+
+
+def _javadoc_test(subject: Subject) -> Callable[[str], bool]:
+    """Javadoc takes the bodies of some pages among the Java sources, and puts them in pages of its own."""
+    java = sorted(source.path for source in subject.inventory.sources if source.language == "java")
+
+    def is_javadoc(path: str) -> bool:
+        if not (java and (page := _JAVADOC.fullmatch(path))):
+            return False
+        folder = page[1] or ""
+        nearest = java[min(bisect_left(java, folder), len(java) - 1)]
+        return nearest.startswith(folder) or "/javadoc/" in f"/{folder}"
+
+    return is_javadoc
 
 
 def markup_paths(subject: Subject) -> list[str]:
