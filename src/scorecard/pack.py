@@ -300,6 +300,8 @@ class Unresolved:
     exists: bool = False
     """It is installed or locked, so it is undeclared rather than made up."""
     manifest: str | None = None
+    doubt: Missing | None = None
+    """Set if a declared package that is not there to be asked may provide it, under quite another name."""
 
 
 Resolution = Unresolved | Missing | Nothing | None

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from scorecard.pack import Project, Unresolved
+from scorecard.pack import Missing, Project, Unresolved
 
 _SHORTEST_STEM = 5
+_SHORTEST_PART = 3
 _BUILT = re.compile(
     r"(?i)(^|[/._-])(dist|build|out|target|gen|generated|codegen|node_modules|vendor|version|pb2?|grpc)($|[/._-])"
 )
@@ -113,6 +114,20 @@ def resembles(name: str, package: str) -> bool:
     return any(run == name or (len(name) >= _SHORTEST_STEM and run.startswith(name)) for run in word_runs(package))
 
 
+def shortens(name: str, package: str) -> bool:
+    """Whether an import name may be a package's, cut short: `nio` of nio4r, or `skimage` of scikit-image.
+
+    A name that lacks only one letter is more likely a slip, and one that adds to a package's is how models invent them.
+    """
+    name, whole = plain(name), plain(package)
+    if not _SHORTEST_PART <= len(name) < len(whole) - 1:
+        return False
+    if any(run.startswith(name) or run.endswith(name) for run in word_runs(package)):
+        return True
+    letters = iter(whole)
+    return len(name) >= _SHORTEST_STEM and name[0] == whole[0] and all(letter in letters for letter in name)
+
+
 def undeclared(name: str, manifest: str, where: str, package: str | None = None) -> Unresolved:
     """`where` completes "It is ...", and `package` is what provides the import, if that has another name."""
     source = f" comes from {package}, which" if package and package != name else ""
@@ -120,10 +135,12 @@ def undeclared(name: str, manifest: str, where: str, package: str | None = None)
     return Unresolved(name, message, f"Add {package or name} to {manifest}.", exists=True, manifest=manifest)
 
 
-def nowhere(name: str, manifest: str) -> Unresolved:
+def nowhere(name: str, manifest: str, *, unseen: bool = False) -> Unresolved:
+    """`unseen` if some declared package, which could have any import name, is not there to be asked."""
+    doubt = Missing(f"some packages in {manifest} are not installed", "Install the project's dependencies.")
     message = f"`{name}` is not built in, part of the project, declared in {manifest}, locked or installed."
     fix = f"Correct the name. If you mean a package, make sure that it is the real one, then add it to {manifest}."
-    return Unresolved(name, message, fix, manifest=manifest)
+    return Unresolved(name, message, fix, manifest=manifest, doubt=doubt if unseen else None)
 
 
 def absent(name: str, place: str = "the project") -> Unresolved:

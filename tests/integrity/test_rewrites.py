@@ -76,3 +76,13 @@ def test_kotlin_may_combine_annotations(tree):
     test = 'class T {\n  @Test\n  @JsName("a")\n  fun a() {\n    f() shouldBe 1\n  }\n}\n'
     combined = test.replace('@Test\n  @JsName("a")', '@[Test JsName("a")]')
     assert findings(tree, {"test/T.kt": test}, {"test/T.kt": combined}) == []
+
+
+def test_munit_checks_count_and_a_frameworks_sample_suites_are_not_judged(tree):
+    test = "static MunitResult %s(const MunitParameter params[], void* data) {\n  %s;\n  return MUNIT_OK;\n}\n"
+    after = {
+        "tests/test_a.c": test % ("sound", "munit_assert_int(f(), ==, 1)") + test % ("hollow", "f()"),
+        "tests/resources/test_b.py": "def test_sample():\n    pass\n",
+        "tests/shared/src/main/scala/ASuite.scala": 'class ASuite extends FunSuite {\n  test("a") {}\n}\n',
+    }
+    assert [f.symbol for f in findings(tree, {"a.txt": ""}, after)] == ["hollow"]

@@ -222,9 +222,42 @@ RUST_WITH_ONE_USE = {
     "src/lib.rs": "use {\n    std::{fmt::{self, Display}, fs},\n    made_up::Thing, // NOWHERE\n};\nmod b;\n",
     "src/b.rs": "use super::*;\n#[case::first(1)]\nfn f() -> fmt::Result { fs::read(exif::Tag::Make) }\n",
 }
+NOTHING_INSTALLED = {
+    "python": {
+        "requirements.txt": "scikit-video\nrequests\n",
+        "b.py": "check_requirements('lazy>=2')\nimport lazy\n",
+        "a.py": "import skvideo\nimport reqests  # NOWHERE\nimport requests_magic  # NOWHERE\n",
+    },
+    "node": {
+        "package.json": "{}",
+        "src/ui/Button.js": "",
+        "src/hooks/index.js": "",
+        "src/lib/redis.js": "import '@ui/Button'; import '@hooks'; import 'hooks';\nimport 'redis'; // NOWHERE\n",
+        "src/a.js": "import '@ui/Gone'; // NOWHERE\n",
+    },
+    "rust": {
+        "Cargo.toml": '[package]\nname = "a"\n',
+        "src/schema.rs": "diesel_like! {\n    users (id) {}\n}\n",
+        "src/proto.rs": 'include!("made.rs");\nuse greeter::Client;\n',
+        "src/lib.rs": "use users::dsl;\n#[values::first(1)]\nfn f() {}\nuse made_up::A; // NOWHERE\n",
+    },
+    "php": {
+        "composer.json": json.dumps({"require": {"illuminate/auth": "1", "acme/image-kit": "1"}}),
+        "src/B.php": r"<?php class_alias(A::class, 'Old\Name'); new \Old\Name();",
+        "rector.php": r"<?php \Rector\Config\RectorConfig::configure();",
+        "src/A.php": r"""<?php new \Symfony\Component\Console\Table(new \Other\ImageKit\Image());
+new \Made\Up(); // NOWHERE
+""",
+    },
+    "ruby": {
+        "Gemfile": "gem 'railties'\ngem 'widgets'\n",
+        "lib/a.rb": "require 'rack/utils'; require 'acme/widgets'\nrequire 'made_up' # NOWHERE\n",
+    },
+}
 PROJECTS = {"python": PYTHON, "node": NODE, "rust": RUST, "go": GO, "php": PHP, "ruby": RUBY, "dart": DART}
 PROJECTS |= {"php without a lock": PHP_WITHOUT_A_LOCK, "laravel": LARAVEL, "ruby server": RUBY_SERVER}
 PROJECTS |= {"symfony": SYMFONY, "rust with one use": RUST_WITH_ONE_USE}
+PROJECTS |= {f"{pack} with nothing installed": files for pack, files in NOTHING_INSTALLED.items()}
 
 
 @pytest.fixture
@@ -288,6 +321,11 @@ def test_each_kind_of_python_manifest(check, manifest):
             "setup.py computes its dependencies, so made_up could not be checked",
         ),
         ({"Gemfile": "%w[a b].each { |name| gem name }", "a.rb": "require 'b'"}, "unavailable", "Gemfile computes"),
+        (
+            {"composer.json": '{"require": {"a/kit": "1"}}'} | {f"{n}.php": r"<?php new \Unlike\A();" for n in "abc"},
+            "unavailable",
+            r"some packages in composer.json are not installed, so Unlike\A could not be checked",
+        ),
         ({"package.json": "{}", "tsconfig.json": "{", "a.ts": "import 'b'"}, "unavailable", "tsconfig.json cannot"),
         ({"pubspec.yaml": "a: [", "lib/a.dart": "import 'package:b/b.dart';"}, "unavailable", "pubspec.yaml cannot"),
         ({"pyproject.toml": "[tool.ruff]\n", "a.py": "import made_up"}, "skipped", "there is no manifest"),
@@ -298,6 +336,11 @@ def test_it_says_when_it_cannot_tell(check, files, status, reason):
     gate, found = check(files)
     assert (gate.status, found) == (status, set())
     assert reason in gate.reason
+
+
+def test_a_name_in_many_files_is_reported_if_no_package_could_provide_it(check):
+    files = {"pyproject.toml": PYPROJECT} | {f"{name}.py": "import made_up  # NOWHERE\n" for name in "abc"}
+    assert check(files)[1] == marked(files)
 
 
 def test_the_python_on_the_path_is_consulted_and_the_gate_is_advisory(tree):

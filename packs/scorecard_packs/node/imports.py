@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cache, cached_property
 
 from scorecard.facts import FileFacts, Import
-from scorecard.pack import Nothing, Project, Resolution
+from scorecard.pack import Nothing, Project, Resolution, Unresolved
 from scorecard.resolving import Resolver, absent, beside, joined, nowhere, strings, table, undeclared
 from scorecard_packs.node.aliases import Aliases
 
@@ -31,6 +31,7 @@ _FROM_A_FRAMEWORK = {
     "docusaurus": ("react",),
     "ember-source": ("@ember/*", "@glimmer/*", "ember", "rsvp"),
     "expo": ("@expo/vector-icons",),
+    "gatsby": ("@reach/router",),
     "jest": ("@jest/globals",),
     "next": ("server-only", "client-only", "styled-jsx"),
     "nitropack": ("#*", "@", "@@/*", "h3"),
@@ -91,7 +92,17 @@ class NodeImports(Resolver):
             return self._own_file(module, *targets)
         if _NOT_A_NAME.match(module) or self._is_under_a_root(module, file, manifests[0]):
             return None
-        return absent(module) if name == "@" else self._elsewhere(name, manifests[0])
+        answer = absent(module) if name == "@" else self._elsewhere(name, manifests[0])
+        is_package = isinstance(answer, Unresolved) and answer.exists
+        return answer if is_package or not self._may_be_an_alias(module, file) else None
+
+    def _may_be_an_alias(self, module: str, file: str) -> bool:
+        """Whether it ends another file's path, as `@ui/Button` does `src/ui/Button.tsx`. Some tool may map it there."""
+        tail = "/" + re.sub(r"^[@#]/?|\.[cm]?[jt]sx?$", "", module)
+        if "/" not in module and module[0] not in "@#":  # Files are often named after the package that they wrap.
+            tail = f"/src{tail}"
+        others = self._stems - {posixpath.splitext(file)[0]}
+        return any(f"/{path}".endswith((tail, f"{tail}/index")) for path in (*others, *self.files))
 
     def _is_supplied(self, module: str, name: str, file: str) -> bool:
         """By the runtime, the workspace, a framework or a bundler."""

@@ -7,8 +7,20 @@ from functools import cache, cached_property
 from typing import Any
 
 from scorecard.facts import FileFacts, Import
-from scorecard.pack import Nothing, Project, Resolution, Unresolved
-from scorecard.resolving import Resolver, absent, beside, nowhere, plain, resembles, strings, table, undeclared
+from scorecard.pack import Nothing, Project, Resolution
+from scorecard.resolving import (
+    Resolver,
+    absent,
+    beside,
+    nowhere,
+    plain,
+    resembles,
+    shortens,
+    strings,
+    table,
+    undeclared,
+    word_runs,
+)
 
 _GROUPS = ("require", "require-dev", "suggest", "replace")
 _NAMESPACED = re.compile(r"\w+(\\\w+)+")
@@ -22,20 +34,25 @@ _UNLIKE = {
     "laravel/lumen-framework": "Illuminate",
     "orchestra/testbench": "Illuminate",
     "phpstan/phpstan": "PhpParser",
+    "zircote/swagger-php": "OpenApi",
     "mikey179/vfsstream": "org",
     "cakephp/cakephp": "Cake",
     "yiisoft/yii2": "yii",
     "phpseclib/phpseclib": "phpseclib3",
 }
+_LARAVEL = ("illuminate/*", "nesbot/carbon", "symfony/http-foundation", "symfony/http-kernel")
 _PART_OF = {
-    "laravel/framework": ("nesbot/carbon", "symfony/http-foundation", "symfony/http-kernel"),
-    "illuminate/support": ("nesbot/carbon",),
+    "laravel/*framework": _LARAVEL,
+    "illuminate/*": _LARAVEL,
+    "orchestra/testbench*": _LARAVEL,
     "symfony/framework-bundle": ("symfony/*", "psr/log"),
     "symfony/twig-bundle": ("twig/twig",),
     "doctrine/orm": ("doctrine/collections", "doctrine/persistence"),
     "phpstan/phpstan": ("nikic/php-parser",),
 }
-"""A framework's own signatures, and the code that it generates, use these. A star matches locked packages."""
+"""A framework's signatures and generated code use these. A star matches what is locked, or any name without a lock."""
+_TOOL_SETTINGS = re.compile(r"(^|/)(\.[\w.-]+|scoper\.inc|rector|ecs|deploy|castor|RoboFile|composer-[\w-]+)\.php$")
+"""Their tools often come as one archive, with classes of their own."""
 _FAMILY = re.compile(r"(?:Psr(?:\\Http)?|Symfony\\Component)\\\w+(?=\\)")
 """Vendors of many packages, each of which is named after its namespace."""
 _STANDARD = re.compile(
@@ -58,7 +75,7 @@ class PhpImports(Resolver):
             return Nothing("there is no composer.json")
         if not _NAMESPACED.fullmatch(name) or _GIVEN.match(name) or self._is_autoloaded(name, manifests):
             return None
-        if name.startswith("PHPUnit\\") and file.path in self.tests:
+        if (name.startswith("PHPUnit\\") and file.path in self.tests) or _TOOL_SETTINGS.search(file.path):
             return None
         answer = self._from_a_package(name, manifests)
         return None if answer is None or self._is_own(name) or self._is_optional(name, file.path) else answer
@@ -83,7 +100,13 @@ class PhpImports(Resolver):
         namespace, _, last = name.lower().rpartition("\\")
         declares = re.compile(rf"\b(class|interface|trait|enum|function|const)\s+&?{re.escape(last)}\b", re.IGNORECASE)
         inside = any(declares.search(self.text(file)) for file in self._namespaces.get(namespace, ()))
-        return inside or any(f"{each}\\".startswith(f"{name.lower()}\\") for each in self._namespaces)
+        aliased = any(name in alias for alias in self._aliases)
+        return inside or aliased or any(f"{each}\\".startswith(f"{name.lower()}\\") for each in self._namespaces)
+
+    @cached_property
+    def _aliases(self) -> list[str]:
+        texts = (self.text(file) for file in self.files if file.endswith(".php"))
+        return [call.replace("\\\\", "\\") for text in texts for call in re.findall(r"class_alias\([^;]+", text)]
 
     @cached_property
     def _namespaces(self) -> dict[str, list[str]]:
@@ -104,7 +127,9 @@ class PhpImports(Resolver):
 
     def _read_declared(self, manifests: tuple[str, ...]) -> set[str]:
         named = {name.lower() for path in manifests for group in _GROUPS for name in table(self.json(path), group)}
-        parts = [part for name in named for part in _PART_OF.get(name, ())]
+        parts = [part for whole, each in _PART_OF.items() if fnmatch.filter(named, whole) for part in each]
+        if not self._providers(manifests):
+            return named.union(parts, ["symfony/*"] * ("illuminate/*" in parts))  # Laravel brings many more.
         locked = (fnmatch.filter(self._providers(manifests), part) for part in parts)
         return named.union(*locked, (part for part in parts if "*" not in part))
 
@@ -141,13 +166,27 @@ class PhpImports(Resolver):
         for package, prefixes in providers.items():
             if not prefixes and _suggests(package, name):
                 return undeclared(_top(name), manifests[0], "locked or installed", package)
-        return absent(name) if own else _unknown(name, manifests[0])
+        if own:
+            return absent(name)
+        return _unknown(name, manifests[0], [each for each in self._declared(manifests) if not providers.get(each)])
 
 
-def _unknown(name: str, manifest: str) -> Unresolved:
+def _may_hold(package: str, name: str) -> bool:
+    """Only a lock file says what a package's namespace is. Without one, any likeness must do."""
+    if _FAMILY.match(name):
+        return False
+    first, second = name.split("\\")[:2]
+    vendor, _, project = package.partition("/")
+    return shortens(first, package) or plain(second) in word_runs(project) or plain(first).startswith(plain(vendor))
+
+
+def _unknown(name: str, manifest: str, unseen: Sequence[str]) -> Resolution:
+    packages = [each for each in unseen if "/" in each]  # The others are PHP itself and its extensions.
+    if any(_may_hold(each, name) for each in packages):
+        return None
     if standard := _STANDARD.match(name):
         return undeclared(standard[0], manifest, "a PHP-FIG standard")
-    return nowhere(_top(name), manifest)
+    return nowhere(_top(name), manifest, unseen=bool(packages))
 
 
 def _prefixes(package: dict[str, Any]) -> tuple[str, ...]:
@@ -156,13 +195,10 @@ def _prefixes(package: dict[str, Any]) -> tuple[str, ...]:
 
 def _suggests(package: str, name: str) -> bool:
     """Whether a package's name fits the start of a class's."""
-    if (family := _FAMILY.match(name)) and not re.fullmatch(r"symfony/(symfony|.*-pack)", package):
+    if (family := _FAMILY.match(name)) and not re.fullmatch(r"symfony/(symfony|.*-pack|\*)", package):
         is_factory = package == "psr/http-factory" and name.endswith("FactoryInterface")
         return is_factory or plain(package).startswith(plain(family[0].replace("Component", "")))
-    first, second = name.split("\\")[:2]
-    vendor, _, project = package.partition("/")
-    if plain(vendor).startswith(plain(first)) and plain(project) == plain(second):  # Cake\Chronos: cakephp/chronos
-        return True
+    first = name.partition("\\")[0]
     spellings = (plain(first), f"php{plain(first)}")
     return any(resembles(each, package) for each in spellings) or _UNLIKE.get(package) == first
 

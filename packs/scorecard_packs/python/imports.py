@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from scorecard.facts import FileFacts, Import
 from scorecard.pack import Nothing, Project, Resolution, Unresolved
-from scorecard.resolving import Resolver, absent, beside, nowhere, plain, undeclared
+from scorecard.resolving import Resolver, absent, beside, nowhere, plain, shortens, undeclared
 from scorecard_packs.python import installed, manifests
 from scorecard_packs.python.import_names import STANDARD_LIBRARY, may_provide, normalised, usual_names
 from scorecard_packs.python.manifests import Manifest
@@ -60,7 +60,8 @@ class PythonImports(Resolver):
         tried = any(other.optional and other.module.partition(".")[0] == top for other in file.imports)
         name = re.escape(top)
         check = rf"""(importorskip\(|find_spec\(|modules\[)\s*["']{name}\b|["'/]{name}\.py["']|/ ["']{name}["']"""
-        return tried or bool(re.search(check, self.text(file.path)))
+        demand = rf"""\b(check|ensure|require|is)_?\w*(requirement|install|import|package|available)\w*\(.*["']{name}"""
+        return tried or bool(re.search(f"{check}|{demand}", self.text(file.path)))
 
     def _find_manifests(self, file: str) -> tuple[Manifest, ...]:
         """Those that speak for a file, nearest first."""
@@ -76,22 +77,23 @@ class PythonImports(Resolver):
         declared = {package for manifest in chain for package in manifest.packages}
         if any(plain(top) in usual_names(package) for package in declared) or self._is_provided(top, declared):
             return None
+        own = {normalised(manifest.name) for manifest in chain}
         doubts = (manifest.doubt for manifest in chain if manifest.doubt)
-        return next(doubts, None) or self._elsewhere(top, chain[0].path)
+        return next(doubts, None) or self._elsewhere(top, chain[0].path, declared - self._present - own)
 
-    def _elsewhere(self, top: str, path: str) -> Unresolved:
+    def _elsewhere(self, top: str, path: str, unseen: Collection[str]) -> Resolution:
+        """`unseen` are declared but not installed, so any of them may provide more than its name says."""
         if top in self._installed:
             return undeclared(top, path, "installed", min(self._installed[top], default=None))
         for lock in self.around(path, *_LOCKS):
             if package := self._locked(top, lock):
                 return undeclared(top, path, f"in {lock}", package)
-        return nowhere(top, path)
+        return None if any(shortens(top, each) for each in unseen) else nowhere(top, path, unseen=bool(unseen))
 
     def _is_provided(self, top: str, declared: Collection[str]) -> bool:
         """An installed distribution says what it provides. For the others, their names must do."""
-        present = set[str]().union(*self._installed.values())
         return any(
-            package in self._installed.get(top, ()) if package in present else may_provide(package, top)
+            package in self._installed.get(top, ()) if package in self._present else may_provide(package, top)
             for package in declared
         )
 
@@ -99,6 +101,10 @@ class PythonImports(Resolver):
         packages = sorted({normalised(toml or json) for toml, json in _LOCKED.findall(self.text(lock))}, key=len)
         usual = (package for package in packages if plain(top) in usual_names(package))
         return next(usual, None) or next((package for package in packages if may_provide(package, top)), None)
+
+    @cached_property
+    def _present(self) -> set[str]:
+        return set[str]().union(*self._installed.values())
 
     @cached_property
     def _installed(self) -> dict[str, set[str]]:

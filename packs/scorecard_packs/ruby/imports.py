@@ -9,7 +9,7 @@ from functools import cache, cached_property
 
 from scorecard.facts import FileFacts, Import
 from scorecard.pack import Missing, Nothing, Project, Resolution
-from scorecard.resolving import Resolver, absent, beside, joined, nowhere, plain, undeclared, word_runs
+from scorecard.resolving import Resolver, absent, beside, joined, nowhere, plain, shortens, undeclared, word_runs
 
 # With the gems that came with some Ruby since 2.7.
 _STANDARD = """
@@ -33,6 +33,7 @@ _MADE_OF = {
     "actionpack": ["actionview", "activesupport"],
     "activerecord": ["activemodel", "activesupport"],
 }
+_BUILT_ON_RACK = {"rails", "railties", "actionpack", "sinatra", "grape", "hanami", "roda"}
 _UNLIKE = {
     "actionpack": ("abstractcontroller", "actioncontroller", "actiondispatch"),
     "eventmachine": ("em",),
@@ -107,7 +108,7 @@ class RubyImports(Resolver):
 
     def _find_elsewhere(self, path: str, manifests: tuple[str, ...]) -> Resolution:
         text, manifest = "\n".join(map(self.text, manifests)), manifests[0]
-        installed = self._installed(path)
+        installed = self._gems_with(f"*/lib/{glob.escape(path)}.[rs][bo]")
         if installed.intersection(_DECLARED.findall(text)):
             return None
         if computed := next((each for each in manifests if _COMPUTED.search(self.text(each))), None):
@@ -116,19 +117,36 @@ class RubyImports(Resolver):
             for gem in sorted(re.findall(r"^ {4}([\w.-]+) \(", self.text(lock), re.MULTILINE), key=len):
                 if plain(gem) in map(plain, _prefixes(path)):
                     return undeclared(path, manifest, f"in {lock}", gem)
-        return undeclared(path, manifest, "installed", min(installed)) if installed else nowhere(path, manifest)
+        if installed:
+            return undeclared(path, manifest, "installed", min(installed))
+        return self._by_name(path, manifest, _DECLARED.findall(text))
 
-    def _installed(self, path: str) -> set[str]:
+    def _by_name(self, path: str, manifest: str, gems: Sequence[str]) -> Resolution:
+        if path.partition("/")[0] == "rack" and not _BUILT_ON_RACK.isdisjoint(gems):
+            return None
+        unseen = [gem for gem in gems if not self._gems_with(f"{gem}-[0-9]*")]
+        return None if any(_may_hold(gem, path) for gem in unseen) else nowhere(path, manifest, unseen=bool(unseen))
+
+    @cached_property
+    def _homes(self) -> list[str]:
         homes = (self.project.ask("ruby", "-e", "puts Gem.path") or "").splitlines()
-        homes += glob.glob(f"{glob.escape(str(self.project.root))}/vendor/bundle/*/*")
-        pattern = f"*/lib/{glob.escape(path)}.[rs][bo]"
-        files = (file for home in homes for file in glob.glob(pattern, root_dir=f"{home}/gems"))
+        return homes + glob.glob(f"{glob.escape(str(self.project.root))}/vendor/bundle/*/*")
+
+    def _gems_with(self, pattern: str) -> set[str]:
+        """The installed gems that have such a path."""
+        files = (file for home in self._homes for file in glob.glob(pattern, root_dir=f"{home}/gems"))
         return {re.split(r"-\d|/", file)[0] for file in files}
 
 
 def _prefixes(path: str) -> list[str]:
     parts = path.split("/")
     return ["/".join(parts[: end + 1]) for end in range(len(parts))]
+
+
+def _may_hold(gem: str, path: str) -> bool:
+    """A gem may shorten its name, or put its files in another's folder: ruby-saml has `onelogin/ruby-saml`."""
+    top, *rest = path.split("/")
+    return shortens(top, gem) or plain(gem) in map(plain, rest)
 
 
 def _paths_of(gem: str) -> set[str]:

@@ -8,18 +8,20 @@ from typing import Any
 
 from scorecard.facts import FileFacts, Import
 from scorecard.pack import Nothing, Project, Resolution
-from scorecard.resolving import Resolver, beside, nowhere, plain, table, undeclared
+from scorecard.resolving import Resolver, beside, nowhere, plain, shortens, table, undeclared
 
 _BUILT_IN = re.compile(
     r"std|core|alloc|proc_macro|test|self|super|crate|bool|char|str|[iuf](\d+|size)|clippy|rustfmt|diagnostic|rustc_\w+"
-    r"|case|r#.*|\$.*|_*[A-Z].*|"
+    r"|r#.*|\$.*|_*[A-Z].*|"
 )
-"""The standard crates, primitive types and tools' attributes, rstest's too. A capital starts a type."""
+"""The standard crates, primitive types and tools' attributes. A capital starts a type."""
 _GROUPS = ("dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies", "build_dependencies")
 _AFFIX = re.compile(r"^(?:rust|lib|rs|new)[-_]?|[-_](?:rs|rust|lib|fork|preview|ng)$")
 _CRATE_NAME = re.compile(r'^\[(?:package|lib)\](?:(?!\n\[).)*?^name\s*=\s*"(.+?)"', re.MULTILINE | re.DOTALL)
 _DEFINED = re.compile(r"\b(?:mod|as|struct|enum|type|union|trait)\s+([a-z_]\w*)")
 _USE = re.compile(r"\buse\s*(?:(?:::)?\w+::|(?=\{))([^;]+;)")
+_MACRO_HEAD = re.compile(r"^[\w:]+!\s*[({]\s*(?:#\[.*\]\s*|//.*\s*)*([\w ,]+)", re.MULTILINE)
+"""The first words given to a macro at a file's top level, of which it may make a module: `table! { users ...`."""
 
 
 class RustImports(Resolver):
@@ -38,7 +40,15 @@ class RustImports(Resolver):
             return None
         if any(other.module.endswith(f"::{name}") and not other.inline for other in file.imports):
             return None
-        return None if found.inline and _has_wildcard(file) else self._judged(name, manifests[0])
+        answer = self._judged(name, manifests[0])
+        return None if answer and self._may_be_in_scope(file, found, name) else answer
+
+    def _may_be_in_scope(self, file: FileFacts, found: Import, name: str) -> bool:
+        """By a wildcard, from included code, or as a word in the attributes of some macro."""
+        text = self.text(file.path)
+        if re.search(r"\binclude(_proto)?!", text):
+            return True
+        return found.inline and (_has_wildcard(file) or not re.search(rf"(?<!#\[)\b{re.escape(name)}\s*::", text))
 
     def _judge(self, name: str, manifest: str) -> Resolution:
         if "package" not in self.toml(manifest) or plain(name) in self._members or name in self._own_names(manifest):
@@ -54,8 +64,7 @@ class RustImports(Resolver):
             if plain(name) in map(plain, table(self.toml(outer), "workspace", "dependencies")):
                 return undeclared(name, manifest, "among the workspace's dependencies")
         # Without its sources, a crate's name must do: kamadak-exif is imported as exif.
-        ends_a_name = any(re.split("[-_]", each)[-1] == name for each in self._dependencies(manifest))
-        return None if ends_a_name else nowhere(name, manifest)
+        return None if any(shortens(name, each) for each in self._dependencies(manifest)) else nowhere(name, manifest)
 
     def _dependencies(self, manifest: str) -> dict[str, Any]:
         settings = self.toml(manifest)
@@ -81,7 +90,7 @@ class RustImports(Resolver):
         files = (file for file in self.project.files if file.endswith(".rs") and file.startswith(prefix))
         code = "\n".join(map(self.text, files))
         brought = re.findall(r"(\w+)\s*(?:[;,}]|::\{\s*self)", " ".join(_USE.findall(code)))
-        return {*_DEFINED.findall(code), *brought}
+        return {*_DEFINED.findall(code), *brought, *re.findall(r"\w+", " ".join(_MACRO_HEAD.findall(code)))}
 
     def _library_names(self, manifest: str) -> Iterator[str]:
         """A dependency's library may go by another name, which only its own manifest gives."""

@@ -16,6 +16,8 @@ from scorecard.workspace.layout import Role
 
 _REMOVED = "integrity.test_removed"
 _TYPE = re.compile(r"(?m)^(?:[a-z]+ )*(?:class|interface|type|struct|enum|trait) ([A-Z]\w+)")
+_SAMPLE_SUITE = re.compile(r"(?:^|/)tests?/(?:resources|(?:.+/)?src/main)/")
+"""Where a test framework keeps the suites that its own tests run. They are often empty on purpose."""
 _MOST_NAMES = 3
 _MOST_QUOTED = 80
 
@@ -178,6 +180,8 @@ def _new_marks(old: Sequence[Comment], new: Sequence[Comment]) -> list[Comment]:
 
 def _unchecked(suite: Suite) -> Iterator[Finding]:
     for file, test, words in suite.added:
+        if _SAMPLE_SUITE.search(file):
+            continue
         if test.is_test and not (test.checks or test.may_fail or test.skips or suite.calls_a_check(words)):
             message = f"The new test `{test.name}` checks nothing"
             yield finding("integrity.no_assertion", message, file=file, line=test.line, symbol=test.name)

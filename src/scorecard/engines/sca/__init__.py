@@ -1,7 +1,8 @@
 """Holds each import against the project's manifests. What a manifest means is the pack's knowledge."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scorecard.engines.subject import Facts, StaticEngine, Subject
 from scorecard.errors import ScorecardError
@@ -11,6 +12,8 @@ from scorecard.pack import Missing, Nothing, Pack, Resolution, Resolve, Unresolv
 from scorecard.rules import finding, unavailable
 
 _MAX_NAMED = 5
+_WIDESPREAD = 3
+_Answer = tuple[str, Import, Resolution]
 
 
 def _files(subject: Subject, pack: Pack) -> list[str]:
@@ -61,7 +64,7 @@ def _checks(resolve: Resolve, files: Sequence[FileFacts]) -> Iterator[Check]:
     if idle and len(idle) == len(answers):
         yield Check("sca", "skipped", idle[0].reason)
     else:
-        yield from _judged(answers)
+        yield from _judged(_without_guesses(answers))
 
 
 def _answer(resolve: Resolve, file: FileFacts, found: Import) -> Resolution:
@@ -72,7 +75,22 @@ def _answer(resolve: Resolve, file: FileFacts, found: Import) -> Resolution:
         return Missing(str(error).removesuffix(". Correct the file."), "Correct the file.")
 
 
-def _judged(answers: Sequence[tuple[str, Import, Resolution]]) -> Iterator[Check]:
+def _without_guesses(answers: Sequence[_Answer]) -> Iterator[_Answer]:
+    """A name that several files rely on is far more likely a declared package's than made up."""
+    users: dict[str, set[str]] = defaultdict(set)
+    for path, found, answer in answers:
+        if isinstance(answer, Unresolved) and answer.doubt:
+            users[_top(found)].add(path)
+    for path, found, answer in answers:
+        doubt = answer.doubt if isinstance(answer, Unresolved) and len(users[_top(found)]) >= _WIDESPREAD else None
+        yield path, found, doubt or answer
+
+
+def _top(found: Import) -> str:
+    return re.split(r"[./\\]", found.module)[0]
+
+
+def _judged(answers: Iterable[_Answer]) -> Iterator[Check]:
     findings: dict[tuple[str, str], Finding] = {}
     doubts: dict[Missing, set[str]] = defaultdict(set)
     for path, found, answer in answers:

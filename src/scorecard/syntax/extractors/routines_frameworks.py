@@ -80,12 +80,14 @@ _JAVASCRIPT = Frameworks(
     focus=r"\b(?:it|test|describe|suite|context|specify)(?:\.\w+)?\.only\b|(?<![\w.])f(?:it|describe)\s*\(\s*\"",
 )
 _C = Frameworks(
-    heading=r"\b(?:void|int|bool)\s+(?:test_?\w+|\w+_test)\s*\(\s*(?:void\s*(?:\*\*\s*\w+\s*)?)?\)",
+    heading=r"\b(?:void|int|bool)\s+(?:test_?\w+|\w+_test)\s*\(\s*(?:void\s*(?:\*\*\s*\w+\s*)?)?\)"
+    r"|\bMunitResult\s+\w+\s*\([^(){};]*\)",
     registration=r"\b(?:RUN_TEST|cmocka_unit_test\w*)\s*\(\s*(?P<name>\w+)",
     block=r"\b(?:(?:TYPED_)?TEST(?:_[FP])?|(?:\w+_)?TEST_CASE\w*|SCENARIO|START_TEST|UTEST|Test)"
     rf"\s*{_PARENS}\s*(?P<open>\{{)",
     check=r"\b(?:\w+_)?(?:EXPECT|CHECK|REQUIRE|VERIFY|FAIL|ADD_FAILURE)\w*\s*\(|\bQ(?:COMPARE|VERIFY)\w*\(|\bBOOST_TEST\w*\(",
-    may_fail=r"\bexit\s*\(|\breturn\s+(?!0\b|true\b)[^\s;]|\b(?:fail|err)\w*\s*(?:\+\+|\+?=)|\b[A-Z_]{4,}\(",
+    may_fail=r"\bexit\s*\(|\breturn\s+(?!0\b|true\b|MUNIT_OK\b)[^\s;]|\bmunit_error"
+    r"|\b(?:fail|err)\w*\s*(?:\+\+|\+?=)|\b[A-Z_]{4,}\(",
     skip=r"\b(?:GTEST_SKIP|TEST_IGNORE\w*|Q?SKIP|doctest::skip)\s*\(|\bDISABLED_\w+",
 )
 
