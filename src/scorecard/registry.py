@@ -14,7 +14,7 @@ from scorecard.pack import Pack
 from scorecard.workspace.layout import Role
 from scorecard.workspace.sources import Inventory
 
-_STATIC_ASSET = re.compile(r"(^|/)(_?static|assets|public|templates|www|wwwroot|media|resources)/")
+_ASSET_OR_TOOLING = re.compile(r"(^|/)(_?static|assets|public|templates|www|wwwroot|media|resources)/|^(ci|script)/")
 
 
 class _Hooks:
@@ -109,7 +109,7 @@ def _holds(folder: Path, patterns: Sequence[str]) -> bool:
 
 
 def has_sources(pack: Pack, inventory: Inventory) -> bool:
-    return any(not _STATIC_ASSET.search(path) for path in inventory.paths(Role.SHIPPED, pack.languages))
+    return any(not _ASSET_OR_TOOLING.search(path) for path in inventory.paths(Role.SHIPPED, pack.languages))
 
 
 def _for_most_of(inventory: Inventory, packs: Iterable[Pack]) -> Pack | None:

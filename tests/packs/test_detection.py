@@ -24,3 +24,8 @@ def test_a_project_of_scripts_does(tree, files):
 def test_a_marker_with_no_code_of_its_own_names_the_language_left_out(tree):
     run = tree.write({"package.json": "{}", "src/a.bash": SCRIPT}).analyze(*NO_TOOLS)
     assert "the code is in bash" in run.gate("crap")["reason"]
+
+
+def test_scripts_for_ci_do_not_make_a_second_project(tree):
+    files = C | {"CMakeLists.txt": "", "package.json": "{}", "ci/compare.js": ""}
+    assert tree.write(files).analyze(*NO_TOOLS).card["pack"] == "cpp"

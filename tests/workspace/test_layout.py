@@ -41,3 +41,15 @@ RUN = "add_test(\n  NAME all\n  COMMAND $<TARGET_FILE:xmltest>)\n"
 def test_a_test_program_beside_the_sources_is_told_by_its_build(tree, lists, found):
     tree.write({"lib/CMakeLists.txt": lists})
     assert find_test_programs(tree.path, ["lib/CMakeLists.txt"]) == found
+
+
+@pytest.mark.parametrize(
+    ("path", "neighbour", "role"),
+    [
+        ("deps/zlib/a.c", "CMakeLists.txt", Role.FOREIGN),
+        ("fuzzers/a.c", "CMakeLists.txt", Role.UNSHIPPED),
+        ("os/test/src-jvm/ATests.scala", "os/src/A.scala", Role.TEST),
+    ],
+)
+def test_roles_that_depend_on_a_neighbour(path, neighbour, role):
+    assert (Layout([path, neighbour]).role(path), Layout([path]).role(path)) == (role, Role.SHIPPED)

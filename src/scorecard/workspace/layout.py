@@ -26,6 +26,9 @@ _is_dependency_folder = _any_of(
     r"node_modules|bower_components|jspm_packages|site-packages|__pycache__|_?vendor(ed)?|(third|3rd)[-_]?party|Pods",
     r"CMakeFiles|\.(venv|tox|nox|eggs|yarn|next|nuxt|svelte-kit|gradle|dart_tool|bundle)",
 )
+_is_cmake_dependency_folder = _any_of(r"deps|extern|external|subprojects")
+_is_cmake_fuzz_folder = _any_of(r"fuzz|fuzzers|fuzzing")
+_SRC = re.compile(r"/src(/|$)")
 _is_build_folder = _any_of(r"_?build|dist|target|out|obj|coverage|htmlcov|cmake-build-.*")
 _is_test_folder = _any_of(
     r"[Tt]ests|testdata|__(tests?|mocks|fixtures)__|.+\.(Unit|Integration|Functional)?(Tests?|Specs)"
@@ -38,11 +41,11 @@ _is_test_file = _any_of(
     r".*(\.(test|spec|cy|test-d|e2e-spec)|[-_]test)\.[cm]?[jt]sx?",
 )
 _is_top_test_file = _any_of(r"tests?\.(py|[cm]?[jt]s|c|cpp|sh)|test-.*\.[cm]?[jt]s|.*Tests?\.(java|cs|php)")
-_is_unshipped_top_folder = _any_of(r"docs?|examples?|bench|benches|benchmarks?|\..+")
+_is_unshipped_top_folder = _any_of(r"docs?|examples?|Examples|bench|benches|benchmarks?|Benchmarks|\..+")
 _is_unshipped_file = _any_of(r".*\.(config|stories)\.\w+|\..+")
 _is_unshipped_top_file = _any_of(
     r"setup\.py|noxfile\.py|build\.rs|[Gg](ulp|runt)file\.\w+|.*\.conf\.js|.*\.gradle\.kts",
-    r"([Hh]ereby|[Jj]ake|[Mm]age)file\.\w+|examples?\.(c|cc|cpp|cxx)",
+    r"([Hh]ereby|[Jj]ake|[Mm]age)file\.\w+|examples?\.(c|cc|cpp|cxx)|gradlew|mvnw|millw?",
 )
 
 
@@ -57,6 +60,7 @@ class Layout:
         for file in files:
             folder, _, name = file.rpartition("/")
             self._names[folder].append(name)
+        self._src_parents = {folder[: src.start()] for folder in self._names if (src := _SRC.search(folder))}
         self._root_is_top = root_is_top
         self._scripts_ship = scripts_ship
         self._is_top = cache(self._find_is_top)
@@ -91,9 +95,15 @@ class Layout:
             return Role.TEST
         return Role.UNSHIPPED if self._does_not_ship(folder, parent, name) else Role.SHIPPED
 
+    def _is_cmake_top(self, folder: str) -> bool:
+        return self._is_top(folder) and "CMakeLists.txt" in self._names.get(folder, ())
+
+    def _holds_dependencies(self, parent: str, name: str) -> bool:
+        return bool(_is_dependency_folder(name) or (_is_cmake_dependency_folder(name) and self._is_cmake_top(parent)))
+
     def _holds_foreign_code(self, folder: str, parent: str, name: str) -> bool:
         names = self._names.get(folder, ())
-        if _is_dependency_folder(name) or "pyvenv.cfg" in names or "CMakeCache.txt" in names:
+        if self._holds_dependencies(parent, name) or "pyvenv.cfg" in names or "CMakeCache.txt" in names:
             return True
         # A Python or Go package may well be called `build` or `coverage`.
         is_package = any(file == "__init__.py" or file.endswith(".go") for file in names)
@@ -104,11 +114,16 @@ class Layout:
             return True
         if parent.rpartition("/")[2] == "src" and _is_test_source_set(name):
             return True
-        # Deeper down, `test` may be a library's own test kit, which ships.
-        return name == "test" and any(map(_is_test_file, self._names.get(folder, ())))
+        return name == "test" and not self._is_test_kit(folder, parent)
+
+    def _is_test_kit(self, folder: str, parent: str) -> bool:
+        """Deeper down, `test` may be a library's own test kit, which ships. Beside a module's `src`, it is not."""
+        return parent not in self._src_parents and not any(map(_is_test_file, self._names.get(folder, ())))
 
     def _does_not_ship(self, folder: str, parent: str, name: str) -> bool:
         if name.lower() == "migrations" or (name == "xtask" and "Cargo.toml" in self._names.get(folder, ())):
+            return True
+        if _is_cmake_fuzz_folder(name) and self._is_cmake_top(parent):
             return True
         scripts = name == "scripts" and not self._scripts_ship
         return self._is_top(parent) and (scripts or bool(_is_unshipped_top_folder(name)))
