@@ -224,9 +224,9 @@ RUST_WITH_ONE_USE = {
 }
 NOTHING_INSTALLED = {
     "python": {
-        "requirements.txt": "scikit-video\nrequests\n",
+        "requirements.txt": "scikit-video\nacme-sdk\nrequests\n",
         "b.py": "check_requirements('lazy>=2')\nimport lazy\n",
-        "a.py": "import skvideo\nimport reqests  # NOWHERE\nimport requests_magic  # NOWHERE\n",
+        "a.py": "import skvideo, acmecloud\nimport reqests  # NOWHERE\nimport requests_magic  # NOWHERE\n",
     },
     "node": {
         "package.json": "{}",
@@ -302,6 +302,11 @@ def test_files_saved_on_windows_give_the_same_findings(tree, check, pack):
         {"setup.cfg": "[options]\ninstall_requires = six>=1\n"},
         {"Pipfile": '[packages]\nsix = "*"\n'},
         {"pyproject.toml": '[tool.poetry.dependencies]\nsix = "*"\n'},
+        {"pyproject.toml": '[tool.poetry.dependencies]\nkit = {version = "*", extras = ["six"]}\n'},
+        {
+            "pyproject.toml": PYPROJECT.replace("[]", '["kit[all]"]'),
+            "uv.lock": '[[package]]\nname = "kit"\n[package.optional-dependencies]\nall = [{name = "six"}]\n',
+        },
         {"pyproject.toml": "[tool.ruff]\n", "environment.yml": "dependencies:\n  - conda-forge::six=1.16\n"},
         {"pyproject.toml": PYPROJECT, "hatch.toml": '[envs.test]\nextra-dependencies = ["six"]\n'},
         {"requirements.txt": "Six==1.16 \\\n    --hash=sha256:00\n"},

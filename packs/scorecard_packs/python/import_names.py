@@ -33,6 +33,8 @@ _UNLIKE = """
     web3=ens,eth_account
 """
 _AFFIX = re.compile(r"^(python|py|django)|(python|py|lib|\d+)$")
+_SERVICE = re.compile(r"([a-z]{4,})-(?:.*-)?(?:sdk|api|client)\b")
+"""A service's library is often imported by the company's full name: rudder-sdk-python as `rudderstack`."""
 
 
 @cache
@@ -58,6 +60,8 @@ def may_provide(package: str, module: str) -> bool:
     if package.startswith("types-") or package.endswith("-stubs"):
         return False
     name = plain(module)
+    if (service := _SERVICE.match(package)) and module.isalnum() and name.startswith(service[1]):
+        return True
     return name in usual_names(package) or name in _variants(package) or resembles(name, package)
 
 

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from scorecard.facts import FileFacts, Import
 from scorecard.pack import Nothing, Project, Resolution, Unresolved
-from scorecard.resolving import Resolver, absent, beside, nowhere, plain, shortens, undeclared
+from scorecard.resolving import Resolver, absent, beside, nowhere, plain, shortens, strings, table, undeclared
 from scorecard_packs.python import installed, manifests
 from scorecard_packs.python.import_names import STANDARD_LIBRARY, may_provide, normalised, usual_names
 from scorecard_packs.python.manifests import Manifest
@@ -25,6 +25,7 @@ class PythonImports(Resolver):
         self._own = OwnCode(self)
         self._manifest = cache(lambda folder: manifests.read(project, folder))
         self._manifests = cache(self._find_manifests)
+        self._from_extras = cache(self._read_extras)
         self._third_party = cache(self._judge)
 
     def __call__(self, file: FileFacts, found: Import) -> Resolution:
@@ -83,6 +84,8 @@ class PythonImports(Resolver):
 
     def _elsewhere(self, top: str, path: str, unseen: Collection[str]) -> Resolution:
         """`unseen` are declared but not installed, so any of them may provide more than its name says."""
+        if any(plain(top) in usual_names(package) for package in self._from_extras(path)):
+            return None
         if top in self._installed:
             return undeclared(top, path, "installed", min(self._installed[top], default=None))
         for lock in self.around(path, *_LOCKS):
@@ -96,6 +99,20 @@ class PythonImports(Resolver):
             package in self._installed.get(top, ()) if package in self._present else may_provide(package, top)
             for package in declared
         )
+
+    def _read_extras(self, path: str) -> set[str]:
+        """What the lock says that the extras asked for bring: `fastapi[all]` stands for uvicorn."""
+        manifest = self._manifest(beside(path))
+        asked = manifest.packages if manifest else frozenset()
+        locked = (self.toml(lock).get("package") for lock in self.around(path, "uv.lock", "poetry.lock"))
+        packages = (table(each) for listed in locked if isinstance(listed, list) for each in listed)
+        extras = (
+            table(each, "optional-dependencies") | table(each, "extras")
+            for each in packages
+            if each.get("name") in asked
+        )
+        needs = strings([each[extra] for each in extras for extra in asked.intersection(each)])
+        return {normalised(re.split(r"[^\w.-]", need)[0]) for need in needs}
 
     def _locked(self, top: str, lock: str) -> str | None:
         packages = sorted({normalised(toml or json) for toml, json in _LOCKED.findall(self.text(lock))}, key=len)

@@ -71,6 +71,7 @@ def _lines(here: Project) -> Iterator[str]:
     yield from (line for _, lines in requirements(here) for line in lines)
     yield from strings([table(tools, tool).get(key) for tool, key in _TOOL_LISTS])
     yield from strings([table(settings, "project").get("name"), table(settings, "build-system").get("requires")])
+    yield from strings([table(each).get("extras") for each in table(tools, "poetry", "dependencies").values()])
     yield from strings(here.toml("hatch.toml").get("envs"))
     yield from (*table(tools, "pixi", "dependencies"), *table(tools, "pixi", "pypi-dependencies"))
     for file in ("setup.cfg", "tox.ini", "environment.yml", "environment.yaml"):
