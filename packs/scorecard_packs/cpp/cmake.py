@@ -11,10 +11,10 @@ import msgspec
 from scorecard.formats.records import Diagnostic
 from scorecard.pack import Command, Later, Missing, Output, Plan, Project, Reading, Step, Tool
 from scorecard.text import decode
+from scorecard_packs.cpp import LISTS
 from scorecard_packs.cpp.sources import read_errors, units
 from scorecard_packs.cpp.syntax_only import compiler
 
-LISTS = "CMakeLists.txt"
 JOBS = str(os.cpu_count() or 1)
 _INSTALL = "apt-get install cmake make, or brew install cmake"
 _CMAKE = Tool("cmake", ("cmake", "--version"), _INSTALL)

@@ -12,8 +12,8 @@ from msgspec import structs
 from scorecard.formats.records import TestResult
 from scorecard.formats.tests import read_tests
 from scorecard.pack import Command, Nothing, Output, Plan, Project, Reading, Tool
-from scorecard_packs.cpp import gcov
-from scorecard_packs.cpp.cmake import LISTS, Build
+from scorecard_packs.cpp import LISTS, gcov
+from scorecard_packs.cpp.cmake import Build
 
 _CTEST = Tool("ctest", ("ctest", "--version"), "apt-get install cmake, or brew install cmake")
 _LISTING = "CTestTestfile.cmake"

@@ -5,8 +5,8 @@ from functools import partial
 
 from scorecard.formats.diagnostics import located
 from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reading, Step, Tool
-from scorecard_packs.cpp import syntax_only
-from scorecard_packs.cpp.cmake import JOBS, LISTS, Build
+from scorecard_packs.cpp import LISTS, syntax_only
+from scorecard_packs.cpp.cmake import JOBS, Build
 from scorecard_packs.cpp.sources import header_folders, units
 
 _CPPCHECK = Tool("cppcheck", ("cppcheck", "--version"), "apt-get install cppcheck, or brew install cppcheck")

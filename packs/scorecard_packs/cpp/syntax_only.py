@@ -6,9 +6,9 @@ import shlex
 from functools import partial
 
 from scorecard.pack import Command, Nothing, Plan, Project, Step, Tool
+from scorecard_packs.cpp import MAKEFILES
 from scorecard_packs.cpp.sources import header_folders, read_errors, units
 
-MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
 _VENDORED = ("vendor", "third_party", "third-party", "thirdparty", "3rdparty")
 _COMPILERS = {"c": ("CC", "cc", "gcc", "clang"), "c++": ("CXX", "c++", "g++", "clang++")}
 _INCLUDED_UNIT = re.compile(r'^\s*#\s*include\s*"([^"]+\.c(?:c|pp|xx)?)"', re.MULTILINE)

@@ -33,3 +33,7 @@ def unresolved(project: Project) -> Missing | None:
 
 def not_installed(project: Project) -> Missing:
     return Missing("the project's packages are not installed", f"Run: {sdk(project).name} pub get")
+
+
+def is_resolved(project: Project) -> bool:
+    return unresolved(project) is None

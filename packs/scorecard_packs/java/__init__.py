@@ -1,21 +1,18 @@
 """Java, Kotlin and Scala: Maven or Gradle under JaCoCo, else the bare compiler."""
 
 import re
+from functools import partial
 
-from scorecard.pack import Folder, Members, Pack, Project, deferred
-from scorecard_packs.java import gradle, javac, maven
+from scorecard.pack import Folder, Members, Pack, Plan, Project, deferred
 
-_MAVEN = Pack("maven", (), compile=maven.plan_compile, tests=maven.plan_tests, lint=maven.plan_lint)
-_GRADLE = Pack("gradle", (), compile=gradle.plan_compile, tests=gradle.plan_tests, lint=gradle.plan_lint)
-_JAVAC = Pack("javac", (), compile=javac.plan_compile, tests=javac.plan_tests, lint=javac.plan_lint)
 _BUILD_LOGIC = ("buildSrc", "build-logic")
 _GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 
 
-def _build(project: Project) -> Pack:
-    if project.has("pom.xml"):
-        return _MAVEN
-    return _GRADLE if project.has(*_GRADLE_FILES) else _JAVAC
+def _plan(stage: str, project: Project) -> Plan:
+    tool = "maven" if project.has("pom.xml") else "gradle" if project.has(*_GRADLE_FILES) else "javac"
+    plan: Plan = deferred(f"scorecard_packs.java.{tool}:plan_{stage}")(project)
+    return plan
 
 
 def _members(root: Folder) -> Members:
@@ -29,8 +26,8 @@ PACK = Pack(
     languages=("java", "kotlin", "scala"),
     markers=("pom.xml", *_GRADLE_FILES),
     members=_members,
-    compile=lambda project: _build(project).compile(project),
-    tests=lambda project: _build(project).tests(project),
-    lint=lambda project: _build(project).lint(project),
+    compile=partial(_plan, "compile"),
+    tests=partial(_plan, "tests"),
+    lint=partial(_plan, "lint"),
     mutator=deferred("scorecard_packs.java.mutator:find"),
 )

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from scorecard.analysis import risk
 from scorecard.analysis.assemble import Results
-from scorecard.analysis.static import StaticRun
 from scorecard.analysis.tools import Outcomes, open_tools
 from scorecard.engines import ingest, secrets
 from scorecard.engines.crap import crap_check
@@ -115,6 +114,8 @@ def paths_to_score(subject: Subject, languages: Collection[str], left_out: LeftO
 
 
 def _read_code(subject: Subject, paths: Sequence[str], results: Results, progress: Progress) -> Selection:
+    from scorecard.analysis.static import StaticRun  # only now, so that the tests need not wait for it
+
     static = StaticRun(subject)
     with progress("complexity"):
         results.parsed = facts = static.parse(paths_to_parse(subject, paths))

@@ -15,7 +15,6 @@ from scorecard.baseline import FILE_NAME, Baseline, load_baseline
 from scorecard.config import Config
 from scorecard.discovery import Unit
 from scorecard.engines import ingest, secrets
-from scorecard.engines.integrity.engine import Integrity
 from scorecard.engines.ratchet import project_baseline
 from scorecard.engines.subject import Brief, Subject
 from scorecard.errors import ScorecardError
@@ -69,8 +68,11 @@ class Tree:
             self._mutants = SuppliedMutants(request.mutation_reports, workspace)
         self._scan: secrets.Scan | None = None
         self._scanning = threading.Lock()
-        packs = {unit.prefix: unit.packs for unit in units}
-        self._integrity = Integrity(workspace, scope.changes, packs) if scope.changes else None
+        self._integrity = None
+        if scope.changes:
+            from scorecard.engines.integrity.engine import Integrity
+
+            self._integrity = Integrity(workspace, scope.changes, {unit.prefix: unit.packs for unit in units})
 
     def subject(self, unit: Unit) -> Subject:
         if self._integrity:
