@@ -243,3 +243,8 @@ def test_a_file_cut_off_anywhere_still_gives_sound_rows(path):
     for length in range(0, len(source), 3):
         for row in parse_source(path, source[:length], want={"comments"}).functions:
             assert row.start <= row.body_start <= row.end and row.start_line <= row.end_line
+
+
+def test_an_indented_scala_body_ends_at_its_last_token():
+    source = b"object A {\n  def a =\n    f(1)\n\n  // b\n  def b =\n    if c then\n      2\n\n  def d = 1\n}\n"
+    assert [row.end_line for row in parse_source("a.scala", source).functions] == [3, 8, 10]

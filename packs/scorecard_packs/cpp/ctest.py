@@ -121,15 +121,18 @@ class _Suite:
 
     def _source_of(self, name: str) -> tuple[str, int | None]:
         """The source of the test's program, else the line that adds the test."""
-        objects = f"CMakeFiles/{os.path.basename(self._programs.get(name, ''))}.dir/"
-        sources = [file for file, command in self.build.units().items() if objects in command]
-        sources = [file for file in sources if file in self._project.tests] or sources
+        sources = self._units_of(name)
         if len(sources) > 1:
             sources = [file for file in sources if re.search(r"\bmain\s*\(", self._project.text(file))]
         if len(sources) == 1:
             return sources[0], None
         declared = {test: (file, int(line)) for test, file, line in _DECLARATION.findall(self._listing)}
         return declared.get(name, (LISTS, None))
+
+    def _units_of(self, name: str) -> list[str]:
+        objects = f"CMakeFiles/{os.path.basename(self._programs.get(name, ''))}.dir/"
+        sources = [file for file, command in self.build.units().items() if objects in command]
+        return [file for file in sources if file in self._project.tests] or sources
 
 
 def _built(program: str) -> bool:

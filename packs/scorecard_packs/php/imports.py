@@ -160,15 +160,14 @@ class PhpImports(Resolver):
     def _by_name(self, name: str, manifests: tuple[str, ...]) -> Resolution:
         """For packages that are not locked, or that list no namespace."""
         providers = self._providers(manifests)
-        own = any(prefix and name.startswith(prefix) for prefix, _ in self._autoloads(manifests))
-        if any(_suggests(each, name) for each in self._declared(manifests) if not providers.get(each)):
+        unmapped = [each for each in self._declared(manifests) if not providers.get(each)]
+        if any(_suggests(each, name) for each in unmapped):
             return None
         for package, prefixes in providers.items():
             if not prefixes and _suggests(package, name):
                 return undeclared(_top(name), manifests[0], "locked or installed", package)
-        if own:
-            return absent(name)
-        return _unknown(name, manifests[0], [each for each in self._declared(manifests) if not providers.get(each)])
+        own = tuple(filter(None, dict(self._autoloads(manifests))))
+        return absent(name) if name.startswith(own) else _unknown(name, manifests[0], unmapped)
 
 
 def _may_hold(package: str, name: str) -> bool:

@@ -50,10 +50,12 @@ def _labels(body: Node, kind: str, labels: tuple[str, ...]) -> list[tuple[int, s
 
 
 def last_token(node: Node) -> Node:
-    """Where the code ends: a grammar without closing braces takes trailing comments into the block."""
-    last = node.descendant_for_byte_range(node.end_byte - 1, node.end_byte)
-    if last and not last.is_extra:
-        return node
-    while code := [part for part in node.children if not part.is_extra]:
+    """Where the code ends: a grammar without closing braces takes trailing comments and blank lines into the block."""
+    while _overruns(node) and (code := [part for part in node.children if not part.is_extra]):
         node = code[-1]
     return node
+
+
+def _overruns(node: Node) -> bool:
+    last = node.descendant_for_byte_range(node.end_byte - 1, node.end_byte)
+    return not last or last.is_extra or (last.child_count > 0 and text(last)[-1:].isspace())

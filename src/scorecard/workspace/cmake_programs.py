@@ -1,13 +1,17 @@
 """Finds the C and C++ test programs that lie beside a library's sources, such as `xmltest.cpp`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from scorecard.text import decode
 
 _LISTS = "CMakeLists.txt"
 _CALL = re.compile(r"^\s*(add_library|add_executable|add_test|install)\s*\(([^)]*)", re.IGNORECASE | re.MULTILINE)
+_NOISE = re.compile(r"#.*|\$\{CMAKE_CURRENT_(SOURCE|LIST)_DIR\}/")
 _NAMED_FOR_TESTS = re.compile(r".*test[^/]*\.(c|cc|cpp|cxx)", re.IGNORECASE)
 
 
@@ -19,18 +23,18 @@ def find_test_programs(root: Path, files: Sequence[str]) -> set[str]:
 
 def _sources(lists: Path) -> Iterator[str]:
     """Those that only go into programs which CTest runs and which are not installed."""
-    try:
-        calls = [(name.lower(), re.findall(r"[\w.${}/+-]+", text)) for name, text in _CALL.findall(_text(lists))]
-    except OSError:
-        return
-    run = {word for name, words in calls if name == "add_test" for word in words}
-    run -= {word for name, words in calls if name == "install" for word in words}
-    tests = [words for name, words in calls if name == "add_executable" and run.intersection(words[:1])]
-    others = [words for name, words in calls if name in ("add_library", "add_executable") and words not in tests]
+    calls = _calls(lists)
+    run = set(chain(*calls["add_test"])).difference(*calls["install"])
+    tests = [words for words in calls["add_executable"] if run.intersection(words[:1])]
+    others = [words for words in calls["add_executable"] + calls["add_library"] if words not in tests]
     if others:  # or else the program is the product
-        own = {word for words in tests for word in words}.difference(*others)
-        yield from filter(_NAMED_FOR_TESTS.fullmatch, own)
+        yield from filter(_NAMED_FOR_TESTS.fullmatch, set(chain(*tests)).difference(*others))
 
 
-def _text(lists: Path) -> str:
-    return re.sub(r"#.*|\$\{CMAKE_CURRENT_(SOURCE|LIST)_DIR\}/", "", decode(lists.read_bytes()))
+def _calls(lists: Path) -> dict[str, list[list[str]]]:
+    """The arguments of each call, by command."""
+    calls = defaultdict(list)
+    with suppress(OSError):  # CMake will report it
+        for name, arguments in _CALL.findall(_NOISE.sub("", decode(lists.read_bytes()))):
+            calls[name.lower()].append(re.findall(r"[\w.${}/+-]+", arguments))
+    return calls

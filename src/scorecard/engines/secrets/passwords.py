@@ -9,7 +9,7 @@ _TEMPLATE = (
     r"|^\[.*\]$|^\(.*\)$|^&lt;|^<.*>$|\*\*\*|\.\.\.|\.[*+]|…|^__.*__$"
 )
 _PORT = r"\d{1,5}[?#,;|)\]]"
-_PASSWORD_WORD = r"p[a@4][s$5]{2}(?:w[o0]?r?d)?|w0rd|s[e3]cr[e3]t"
+_PASSWORD_WORD = r"p[a@4][s$5]{2}(?:w[o0]?r?d)?|w0rd|s[e3]{1,2}[ck]r[e3i]t"
 _STAND_IN_PASSWORD = (
     rf"(?is)(?:{_PASSWORD_WORD}|pwd?|token|api|key|my|the|some|a(?=[\W_])|user(?:name)?|db|database|app|access|here"
     r"|super|top|very|strong|secure|new|old|wrong|bad|foo|bar|baz|qux|test|fake|hunter2|tiger|abc(?:def?|d)?|xyz|x+|y+"

@@ -89,7 +89,7 @@ EQUALS_CALL = re.compile(r"\b(?:[eE]quals?(?:IgnoreCase|Fold)?|DeepEqual|isEqual
 BINDING = re.compile(r"(?:[-+*/%|&^:.?]|<<|>>|\|\||&&)?=>?|->|\+\+|--|<<|\||\bas\b|\binstanceof\b")
 COPY = re.compile(
     r"(?:\.|->)(?:clone|Clone|[dD]eep_?[cC](?:opy|lone)|deep_dup|copy|to_vec)\(\)|\.(?:clone|dup|deep_dup)\b(?![(.:]\w|\()"
-    r"|(?:(?<![\w.])(?:(?:(?:copy|_|lodash|[A-Z]\w*)\.)?(?:[dD]eep_?[cC](?:opy|lone)|structuredClone|cloneDeep)"
+    r"|(?:(?<![\w.])(?<!->)(?:(?:(?:copy|_|lodash|[A-Z]\w*)\.)?(?:[dD]eep_?[cC](?:opy|lone)|structuredClone|cloneDeep)"
     r"|strdup|copy\.copy|[a-z]\w*\.Clone"
     r"|SerializationUtils\.clone|JSON\.parse\(\s*JSON\.stringify|Marshal\.load\(\s*Marshal\.dump)\(\s*|\bclone\s+(?=\$))"
     rf"(?P<path>{PATH})\s*(?=[),;])"
