@@ -3,14 +3,16 @@
 import os.path
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
+from scorecard.facts import Import
 from scorecard.pack import Missing, Project, Unresolved
 
 _SHORTEST_STEM = 5
 _SHORTEST_PART = 3
+_COMMENTED_OUT = re.compile(r"""^\s*#\s*(?:gem\s+)?["']?([\w.-]+)\s*(?:$|["'\[<>=~#])""", re.MULTILINE)
 _BUILT = re.compile(
     r"(?i)(^|[/._-])(dist|build|out|target|gen|generated|codegen|node_modules|vendor|version|pb2?|grpc)($|[/._-])"
 )
@@ -53,6 +55,13 @@ class Resolver:
     def named(self, name: str) -> list[str]:
         """The files with this name, in any folder."""
         return sorted(file for file in self.files if f"/{file}".endswith(f"/{name}"))
+
+    def is_opt_in(self, file: str, found: Import, manifests: Iterable[str]) -> bool:
+        """Whether it is loaded on demand, and a manifest has its package commented out, for users to choose."""
+        line = "".join(self.text(file).split("\n")[found.line - 1 : found.line])
+        top = plain(re.split(r"[./]", found.module)[0])
+        offered = (name for path in manifests for name in _COMMENTED_OUT.findall(self.text(path)))
+        return line[:1].isspace() and any(top in word_runs(name) for name in offered)
 
     def may_be_built(self, path: str, *endings: str) -> bool:
         """Whether a path that is absent may be there after a build, or on another machine."""

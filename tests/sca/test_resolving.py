@@ -224,7 +224,9 @@ RUST_WITH_ONE_USE = {
 }
 NOTHING_INSTALLED = {
     "python": {
-        "requirements.txt": "scikit-video\nacme-sdk\nrequests\n",
+        "requirements.txt": "scikit-video\nacme-sdk\n# turbo>=2\nrequests\n",
+        "c.py": "def f(kind):\n    import turbo\n    match kind:\n        case 'a':\n            import backend\n",
+        "d.py": "import turbo  # NOWHERE\n",
         "b.py": "check_requirements('lazy>=2')\nimport lazy\n",
         "a.py": "import skvideo, acmecloud\nimport reqests  # NOWHERE\nimport requests_magic  # NOWHERE\n",
     },
@@ -250,7 +252,8 @@ new \Made\Up(); // NOWHERE
 """,
     },
     "ruby": {
-        "Gemfile": "gem 'railties'\ngem 'widgets'\n",
+        "Gemfile": "gem 'railties'\ngem 'widgets'\n# gem 'turbo-driver'\n",
+        "lib/b.rb": "def connect\n  require 'turbo'\nend\n",
         "lib/a.rb": "require 'rack/utils'; require 'acme/widgets'\nrequire 'made_up' # NOWHERE\n",
     },
 }

@@ -61,8 +61,9 @@ class PythonImports(Resolver):
         tried = any(other.optional and other.module.partition(".")[0] == top for other in file.imports)
         name = re.escape(top)
         check = rf"""(importorskip\(|find_spec\(|modules\[)\s*["']{name}\b|["'/]{name}\.py["']|/ ["']{name}["']"""
-        demand = rf"""\b(check|ensure|require|is)_?\w*(requirement|install|import|package|available)\w*\(.*["']{name}"""
-        return tried or bool(re.search(f"{check}|{demand}", self.text(file.path)))
+        demand = rf"""\b_?(check|ensure|require|is)\w*(requir|install|import|package|pkg|avail)\w*\(.*["']{name}"""
+        offered = self.is_opt_in(file.path, found, self.around(file.path, *manifests.FILES))
+        return tried or offered or bool(re.search(f"{check}|{demand}", self.text(file.path)))
 
     def _find_manifests(self, file: str) -> tuple[Manifest, ...]:
         """Those that speak for a file, nearest first."""

@@ -68,7 +68,8 @@ class RubyImports(Resolver):
             return None
         if not self._declared(manifests).isdisjoint(map(plain, prefixes)):
             return None
-        return None if self._brings_its_own(file, path) else self._elsewhere(path, manifests)
+        excused = self._brings_its_own(file, path) or self.is_opt_in(file.path, found, manifests)
+        return None if excused else self._elsewhere(path, manifests)
 
     def _brings_its_own(self, file: FileFacts, path: str) -> bool:
         """A gem may vendor a file, a script hold its own Gemfile; whoever runs the specs has RSpec, and JRuby FFI."""

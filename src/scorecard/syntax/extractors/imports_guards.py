@@ -37,6 +37,11 @@ def _python_with(node: Node, _: Node) -> bool:
     return bool(_PYTHON_FAILURE.search(text(child(node, "with_clause"))))
 
 
+def _python_backend(node: Node, _: Node) -> bool:
+    """`case "redis":` loads one of several backends, of which a user installs the one they choose."""
+    return text(child(node, "case_pattern")).startswith(("'", '"'))
+
+
 def _javascript_catch(node: Node, _: Node) -> bool:
     return text(node.child_by_field_name("property")) == "catch"
 
@@ -65,6 +70,7 @@ _GUARDS: dict[str, dict[str, _Guard]] = {
         "with_statement": _python_with,
         "if_statement": _tests_environment,
         "elif_clause": _tests_environment,
+        "case_clause": _python_backend,
     },
     "javascript": _JAVASCRIPT,
     "typescript": _JAVASCRIPT,
