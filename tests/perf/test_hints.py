@@ -76,6 +76,7 @@ COPIES = [
     ("dart", "for (var u in us) { g(proto.clone()); }"),
 ]
 FINE = [
+    ("cpp", "for (auto& u : us) { g(u->DeepClone(target)); }"),
     ("py", "for row in us:\n        for cell in row:\n            if cell == row.first: g()"),
     ("py", "for u in us:\n        mine = os[u]\n        for o in mine:\n            if o == u: g()"),
     ("py", "for u in us:\n        for o in os:\n            if o.kind == 1 and u != o: g('o == u')  # o == u"),

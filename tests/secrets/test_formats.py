@@ -198,6 +198,7 @@ def test_a_token_is_found_once_after_an_escape_or_a_name(before):
         ("root:toor@127.0.0.1", False),
         ("root:toor@[::1]", False),
         ("user:password@db.acme.io", False),
+        ("ann:seekret@db.acme.io", False),
         ("app:my_secret_123@db.acme.io", False),
         ("app:${DB_PW}@db.acme.io", False),
         ("app:$DB_PW@db.acme.io", False),
