@@ -1,5 +1,7 @@
 """Maven, Gradle and javac, for real. Each run is slow, so each checks several things."""
 
+from dataclasses import replace
+
 import pytest
 
 from compiled_projects import JUNIT, java_class, java_test, pom
@@ -84,7 +86,7 @@ def test_gradle_projects(tree):
         "app/build.gradle": f"{common}dependencies {{ implementation project(':core') }}\ntest.jvmArgs = []\n",
         "gradlew": "exit 1\n",  # a wrapper that cannot download
     }
-    quits = java_test("ExitTest", "System.exit(0);", "quits")
+    quits = java_test("BadTest", "System.exit(0);", "quits")  # the namesake of one in `core`
     check_two_modules(tree.write(scripts | TWO_MODULES | quits).analyze(*ONLY_TESTS), *quits)
 
 
@@ -181,3 +183,17 @@ def test_a_gradle_build_with_nothing_to_do_does_not_pass(tree, tmp_path):
     for plan in (PACK.compile, PACK.tests, PACK.lint):
         (step,) = plan(project(tree, tmp_path))
         assert isinstance(step.commands[0].read(output(tmp_path, 0, "BUILD SUCCESSFUL")).instead, Nothing)
+
+
+@pytest.mark.parametrize("naming", ["", "[ERROR] Crashed tests:\n[ERROR] demo.ATest\n"])
+def test_a_dead_jvm_is_placed_in_its_own_module(tree, tmp_path, naming):
+    poms = {"pom.xml": pom("<modules><module>a</module><module>b</module></modules>")}
+    tree.write(poms | {"a/pom.xml": pom("", "a"), "b/pom.xml": pom("", "b")})
+    tree.write(java_test("ATest", "", "a") | java_test("ATest", "", "b") | java_test("BTest", "", "b"))
+    printed = (
+        "[INFO] --- surefire:test @ a ---\nRunning demo.ATest\n[INFO] --- surefire:test @ b ---\nRunning demo.BTest\n"
+        f"[ERROR] Failed to execute goal x on project a: The forked VM terminated without saying goodbye\n{naming}"
+    )
+    step, *_ = PACK.tests(replace(project(tree, tmp_path), scored=[]))
+    (test,) = step.commands[0]()[0].read(output(tmp_path, 1, printed)).tests
+    assert test.file == "a/src/test/java/demo/ATest.java"

@@ -81,3 +81,12 @@ def test_rubocop_and_templates(tree):
     }
     run = tree.write(LIBRARY | files).analyze()
     assert (run.status("types"), run.places("lint.failed")) == (["pass"], [("lib/b.rb", 2)])
+
+
+def test_what_the_rakefile_loads_first(tree):
+    files = {
+        "Rakefile": 'Rake::TestTask.new do |t|\n  t.libs << "test/lib"\n  t.ruby_opts << "-rhelper"\nend\n',
+        "test/lib/helper.rb": "require 'test/unit'\nHELPED = true\n",
+        "test/test_a.rb": "class A < Test::Unit::TestCase\n  def test_a; assert HELPED end\nend\n",
+    }
+    assert tree.write(LIBRARY | files).analyze("--skip", "compile,coverage").status("tests") == ["pass"]

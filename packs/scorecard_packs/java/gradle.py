@@ -2,10 +2,11 @@
 
 import re
 import shutil
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from scorecard.formats.records import FileCoverage
+from scorecard.formats.records import FileCoverage, TestResult
 from scorecard.pack import Command, Missing, Nothing, Output, Plan, Project, Reader, Reading, Step
 from scorecard_packs.java import jacoco, javac
 from scorecard_packs.java.jvm import QUICK_START, launchers, with_option
@@ -36,7 +37,6 @@ _WRONG_TOOLS = re.compile(
     r"|Gradle requires JVM \d+|Minimum supported Gradle version is \S+\d"
 )
 _BAD_SCRIPT = re.compile(r"A problem occurred (?:evaluating|configuring) |Script compilation error")
-_EXITED = "sc: exited in "
 _PINNED = re.compile(r"gradle-(\d+)\.")
 
 
@@ -113,12 +113,19 @@ def _read_lint(output: Output) -> Reading:
 
 
 def _read_tests(project: Project, output: Output) -> Reading:
-    exits = [ended_early(project, line.removeprefix(_EXITED)) for line in output.lines() if line.startswith(_EXITED)]
-    if tests := [*read_results(project, project.out.glob("project-*/*/TEST-*.xml")), *exits]:
+    if tests := [test for home in sorted(project.out.glob("project-*/home")) for test in _results(project, home)]:
         return Reading(tests=tests)
     if output.exit_code:
         return Reading(compiler_errors(output.lines()))
     return Reading(instead=Nothing("Gradle ran no tests" if project.tests else "no test suite"))
+
+
+def _results(project: Project, home: Path) -> Iterator[TestResult]:
+    module = Path(home.read_text("utf-8"))
+    for report in sorted(home.parent.glob("*/TEST-*.xml")):
+        yield from read_results(project, report, module)
+    for classname in project.text(str(home.with_name("exits"))).splitlines():
+        yield ended_early(project, classname, module)
 
 
 def _require_reports(project: Project) -> list[Command] | Missing:

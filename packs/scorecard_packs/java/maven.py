@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -41,6 +42,7 @@ _RUN_FAILED = re.compile(
     r"|There are test failures|\*\*\* \d+ TESTS? FAILED \*\*\*"
 )
 _CRASHED = re.compile(r"^(?:\[ERROR\] )?Crashed tests:\n(?:\[ERROR\] )?([\w.$]+)$", re.MULTILINE)
+_MODULE = re.compile(r" @ (\S+) ---| on project (\S+):")
 _RUNNING = re.compile(r"^(?:\[INFO\] )?Running ([\w.$]+)$", re.MULTILINE)
 _PMD = re.compile(r"PMD Failure: ([\w.]+):(\d+) Rule:(\w+) Priority:\d+ (.*)")
 _SPOTBUGS = re.compile(r"\[ERROR\] (?:High|Medium|Low): (.+?) \[([\w.]+)[^\]]*\].* [Aa]t \S+:\[lines? (\d+)\S* (\w+)$")
@@ -128,8 +130,7 @@ def _read_tests(project: Project, earlier: set[tuple[Path, int]], output: Output
     build = _read_build(output)
     if build.instead or any("COMPILATION ERROR" in line for line in output.lines()):
         return build
-    tests = read_results(project, [report for report, _ in _reports(project) - earlier])
-    tests += [ended_early(project, name) for name in _crashed_classes(output)]
+    tests = _results(project, sorted(report for report, _ in _reports(project) - earlier), output)
     if not any(test.outcome == "failed" for test in tests):
         tests += _crash(output)
     if tests or output.exit_code:
@@ -137,11 +138,24 @@ def _read_tests(project: Project, earlier: set[tuple[Path, int]], output: Output
     return Reading(instead=Nothing("Maven ran no tests" if project.tests else "no test suite"))
 
 
-def _crashed_classes(output: Output) -> list[str]:
-    """Older versions of Surefire do not name them, but run one class at a time."""
-    text = "\n".join(output.lines())
-    before, died, _ = text.partition("The forked VM terminated without")
-    return list(dict.fromkeys(_CRASHED.findall(text) or _RUNNING.findall(before)[-1:])) if died else []
+def _results(project: Project, reports: Sequence[Path], output: Output) -> list[TestResult]:
+    poms = Poms(project)
+    crashes = [ended_early(project, name, poms.folder_of(module)) for module, name in _crashed_classes(output)]
+    return [test for report in reports for test in read_results(project, report, report)] + crashes
+
+
+def _crashed_classes(output: Output) -> list[tuple[str, str]]:
+    """Each with its module. Older versions of Surefire do not name them, but run one class at a time."""
+    parts = _MODULE.split("\n".join(output.lines()))
+    printed: dict[str, str] = defaultdict(str)
+    for running, failed, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        printed[running or failed] += text
+    return [
+        (module, name)
+        for module, text in printed.items()
+        if "The forked VM terminated without" in text
+        for name in dict.fromkeys(_CRASHED.findall(text) or _RUNNING.findall(text)[-1:])
+    ]
 
 
 def _crash(output: Output) -> list[TestResult]:

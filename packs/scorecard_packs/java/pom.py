@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from scorecard.pack import Project
@@ -35,6 +36,10 @@ class Poms:
             return fromstring(self._project.text(name))
         except ParseError:
             return Element("project")
+
+    def folder_of(self, artifact: str) -> Path:
+        folders = (folder for folder, pom in self.by_folder.items() if artifact in _texts(pom, "{*}artifactId"))
+        return Path(next(folders, "."))
 
     def lint_goals(self) -> list[str]:
         """The checks that the root pom binds to every build."""

@@ -20,6 +20,9 @@ _TEST_FILE = re.compile(r"(?!.*/(dummy|fixtures)/)(.*/)?((test|spec|tc)_(?!helpe
 _RSPEC = re.compile(r"\bRSpec\.")
 _MINITEST = re.compile(r"""require\s*\(?["'](minitest|maxitest)""")
 _TEST_UNIT = re.compile(r"""require\s*\(?["']test[/-]unit""")
+_RAKE_LIBS = re.compile(r"\.libs\b(?:\.\w+)?([^#\n]*)")
+_RAKE_OPTIONS = re.compile(r"\.ruby_opts\b([^#\n]*)")
+_REQUIRE_OPTION = re.compile(r"""(?<![\w-])-r["', ]*+(?!bundler/|ubygems)([\w./-]+)""")  # `Gem` sets those two up
 
 
 class _Suite(NamedTuple):
@@ -32,6 +35,7 @@ def plan(project: Project) -> Plan:
     if not (suites := list(_suites(project))):
         return Nothing("there are no RSpec, Minitest or test-unit files")
     env = helpers(project) | {"DISABLE_SPRING": "1", "SC_RUBY_FAIL_FAST": "1" * project.fail_fast}
+    env |= _rake_settings(project)
     if project.scored:
         (project.out / "scored").write_text("\0".join(project.scored), "utf-8", "surrogateescape")
         options = f"-rsc_coverage {project.env.get('RUBYOPT', '')}"
@@ -39,6 +43,16 @@ def plan(project: Project) -> Plan:
     commands = [_command(project, suite, env) for suite in suites]
     coverage = partial(_coverage, project) if project.scored else None
     return [Step([RUBY, *(suite.gem.tool for suite in suites)], commands, coverage=coverage)]
+
+
+def _rake_settings(project: Project) -> dict[str, str]:
+    """What a Rakefile's only test task loads before the tests. With several, there is no telling whose it is."""
+    rakefile = re.sub(r"(?m)^\s*#.*", "", project.text("Rakefile"))
+    if rakefile.count("TestTask.new") != 1:
+        return {}
+    folders = re.findall(r"[\w./-]+", " ".join(_RAKE_LIBS.findall(rakefile)))
+    features = _REQUIRE_OPTION.findall(" ".join(_RAKE_OPTIONS.findall(rakefile)))
+    return {"SC_RUBY_LIBS": " ".join(filter(project.has, folders)), "SC_RUBY_REQUIRES": " ".join(features)}
 
 
 def _suites(project: Project) -> Iterator[_Suite]:

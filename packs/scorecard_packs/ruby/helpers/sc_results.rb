@@ -30,17 +30,21 @@ module ScResults
     end
 
     def load_tests
-      $LOAD_PATH.unshift(*%w[lib test spec].map { |folder| File.join(ROOT, folder) }, ROOT)
-      ARGV.shift(ARGV.size).each do |file|
-        start("loading #{file}", [file])
-        require File.expand_path(file, ROOT)
-      rescue ScriptError, StandardError, SystemExit => error
-        record_error("loading #{file}", [file], error)
-      end
+      folders = ENV["SC_RUBY_LIBS"].to_s.split | %w[lib test spec .]
+      $LOAD_PATH.unshift(*folders.map { |folder| File.expand_path(folder, ROOT) })
+      ENV["SC_RUBY_REQUIRES"].to_s.split.each { |feature| load_one(feature, feature, "Rakefile") }
+      ARGV.shift(ARGV.size).each { |file| load_one(file, File.expand_path(file, ROOT), file) }
       STARTED.truncate(0)
     end
 
     private
+
+    def load_one(name, feature, file)
+      start("loading #{name}", [file])
+      require feature
+    rescue ScriptError, StandardError, SystemExit => error
+      record_error("loading #{name}", [file], error)
+    end
 
     def line_in(file, frames)
       frame = frames.find { |each| File.expand_path(each, ROOT).start_with?("#{file}:") }
