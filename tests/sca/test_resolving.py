@@ -226,6 +226,7 @@ NOTHING_INSTALLED = {
     "python": {
         "requirements.txt": "scikit-video\nacme-sdk\n# turbo>=2\nrequests\n",
         "c.py": "def f(kind):\n    import turbo\n    match kind:\n        case 'a':\n            import backend\n",
+        "kit/contrib/e.py": "import other_framework\n",
         "d.py": "import turbo  # NOWHERE\n",
         "b.py": "check_requirements('lazy>=2')\nimport lazy\n",
         "a.py": "import skvideo, acmecloud\nimport reqests  # NOWHERE\nimport requests_magic  # NOWHERE\n",
@@ -253,6 +254,7 @@ new \Made\Up(); // NOWHERE
     },
     "ruby": {
         "Gemfile": "gem 'railties'\ngem 'widgets'\n# gem 'turbo-driver'\n",
+        "lib/c.rb": "Dir.chdir(scratch) { require './made' }\n",
         "lib/b.rb": "def connect\n  require 'turbo'\nend\n",
         "lib/a.rb": "require 'rack/utils'; require 'acme/widgets'\nrequire 'made_up' # NOWHERE\n",
     },
@@ -303,6 +305,7 @@ def test_files_saved_on_windows_give_the_same_findings(tree, check, pack):
         {"setup.py": "from setuptools import setup\nNEEDS = ['six>=1']\nsetup(install_requires=NEEDS)"},
         {"setup.py": "from setuptools import setup\nsetup(install_requires=read('deps.txt'))", "deps.txt": "six"},
         {"setup.cfg": "[options]\ninstall_requires = six>=1\n"},
+        {"pyproject.toml": PYPROJECT + '[project.optional-dependencies]\na = ["six"]\n[dependency-groups]\na = []\n'},
         {"Pipfile": '[packages]\nsix = "*"\n'},
         {"pyproject.toml": '[tool.poetry.dependencies]\nsix = "*"\n'},
         {"pyproject.toml": '[tool.poetry.dependencies]\nkit = {version = "*", extras = ["six"]}\n'},

@@ -46,6 +46,8 @@ _PART_OF = {
     "illuminate/*": _LARAVEL,
     "orchestra/testbench*": _LARAVEL,
     "symfony/framework-bundle": ("symfony/*", "psr/log"),
+    "pestphp/pest": ("phpunit/phpunit",),
+    "phpspec/phpspec": ("phpspec/prophecy",),
     "symfony/twig-bundle": ("twig/twig",),
     "doctrine/orm": ("doctrine/collections", "doctrine/persistence"),
     "phpstan/phpstan": ("nikic/php-parser",),

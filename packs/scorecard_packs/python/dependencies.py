@@ -80,15 +80,15 @@ def requirements(project: Project) -> Iterator[tuple[bool, list[str]]]:
     manifest = project.toml("pyproject.toml")
     poetry = table(manifest, "tool", "poetry")
     pipfile = project.toml("Pipfile")
-    groups = {
-        **table(manifest, "project", "optional-dependencies"),
-        **table(manifest, "dependency-groups"),
-        **{name: table(group, "dependencies") for name, group in table(poetry, "group").items()},
-    }
+    groups = [  # An extra and a group may share a name.
+        *table(manifest, "project", "optional-dependencies").items(),
+        *table(manifest, "dependency-groups").items(),
+        *((name, table(group, "dependencies")) for name, group in table(poetry, "group").items()),
+    ]
     yield True, _strings(table(manifest, "project", "dependencies"))
     yield True, _strings([*table(poetry, "dependencies"), *table(poetry, "dev-dependencies")])
     yield True, _strings([*table(pipfile, "packages"), *table(pipfile, "dev-packages")])
-    yield from ((bool(_FOR_TESTS.search(name)), _strings(group)) for name, group in groups.items())
+    yield from ((bool(_FOR_TESTS.search(name)), _strings(group)) for name, group in groups)
     needed = _requirement_files(project)
     yield from ((file in needed, project.text(file).splitlines()) for file in project.matching("*requirements*.txt"))
     yield False, re.findall(r"""["']([^"'\n]+)["']""", project.text("setup.py"))

@@ -30,7 +30,7 @@ _UNLIKE = """
     pywin32=win32pipe,win32print,win32process,win32security,win32service,win32serviceutil,winerror scikit-bio=skbio
     scikit-build=skbuild scikit-image=skimage scikit-learn=sklearn scikit-optimize=skopt setuptools=pkg_resources
     social-auth-app-django=social_django social-auth-core=social_core tensorflow=keras vtk=vtkmodules
-    web3=ens,eth_account ag2=autogen
+    web3=ens,eth_account ag2=autogen peewee=playhouse
 """
 _AFFIX = re.compile(r"^(python|py|django)|(python|py|lib|\d+)$")
 _SERVICE = re.compile(r"([a-z]{4,})-(?:.*-)?(?:sdk|api|client)\b")

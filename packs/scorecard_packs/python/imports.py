@@ -44,7 +44,8 @@ class PythonImports(Resolver):
         places = self._own.places(file, top)
         if any(self._own.holds(place, rest) for place in places):
             return None
-        answer = self._third_party(top, chain)
+        # Integrations in `contrib` are for users who already have the other package.
+        answer = None if not places and "/contrib/" in file else self._third_party(top, chain)
         if any(map(self._own.is_top_package, places)):
             return absent(module) if answer or may_provide(chain[0].name, top) else None
         exists = isinstance(answer, Unresolved) and answer.exists

@@ -62,7 +62,7 @@ class RubyImports(Resolver):
             return Nothing("there is no Gemfile or gemspec")
         path = re.sub(r"\.(rb|so|bundle|jar)$", "", found.module)
         if path.startswith((".", "/")):
-            return self._own_file(found.module, beside(file.path, path), joined("", path))
+            return self._by_path(file.path, found.module, path)
         prefixes = _prefixes(path)
         if not _STANDARD_LIBRARY.isdisjoint(prefixes) or path in self._own or self._is_built(path):
             return None
@@ -78,6 +78,12 @@ class RubyImports(Resolver):
         top = path.partition("/")[0]
         inline = any(found.module == "bundler/inline" for found in file.imports)
         return inline or (top == "rspec" and file.path in self.tests) or (top == "ffi" and "jruby" in file.path)
+
+    def _by_path(self, file: str, module: str, path: str) -> Resolution:
+        """`require "./a"` starts from the working folder, which the file may change."""
+        answer = self._own_file(module, beside(file, path), joined("", path))
+        moves = answer and re.search(rf"""(?s)\bchdir\b.*\brequire[ (]+["']{re.escape(module)}""", self.text(file))
+        return None if moves else answer
 
     def _own_file(self, module: str, *paths: str) -> Resolution:
         there = any(self.exists(path + ending) for path in paths for ending in (".rb", ".so", ".jar"))
