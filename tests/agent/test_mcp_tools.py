@@ -225,7 +225,7 @@ def test_no_secret_is_shown_or_stored(tree, agent):
         ("analyze_paths", {"paths": ["gone.py"]}, "there is no file gone.py"),
         ("analyze_file_ast", {}, "missing required field `filePath`"),
         ("analyze_file_ast", {"filePath": "a\0.py"}, "NUL"),
-        ("analyze_file_ast", {"filePath": "a" * 300}, "too long"),
+        ("analyze_file_ast", {"filePath": "a" * 300}, "there is no file"),
         ("require_test_harness", {"filePath": "."}, "is a folder"),
         ("list_findings", {"limit": "5"}, "Expected `int`, got `str`"),
         ("compute_tdr", {"remediationMinutes": 1, "totalLinesOfCode": 0, "scope": "file"}, ">= 1"),

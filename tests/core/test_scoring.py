@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from scorecard import formula, scoring
 from scorecard.config import Gates
@@ -83,3 +84,20 @@ def test_the_coverage_asked_for_is_the_least_that_passes(cc):
     needed = formula.percent_needed(cc, 30)
     assert not formula.is_over(formula.crap(cc, needed / 100), 30)
     assert formula.is_over(formula.crap(cc, (needed - 1) / 100), 30)
+
+
+def test_a_failed_gate_gives_its_checks_reason_or_else_counts_what_failed_it():
+    findings = (ERROR, ERROR, WARNING, replace(ERROR, severity="note"))
+    cases = [("ran", "its own"), ("ran", None), ("broken", "the linter crashed")]
+    reasons = [scoring.gates([Check("lint", state, reason, findings)], ())[0].reason for state, reason in cases]
+    assert reasons == ["its own", "2 errors", "2 errors"]
+
+
+def test_a_skipped_gate_gives_each_reason_once():
+    checks = [Check("lint", "skipped", reason) for reason in ("turned off", "no linter", "turned off")]
+    assert scoring.gates(checks, ())[0].reason == "turned off; no linter"
+
+
+def test_only_blocked_tests_fail_a_run_in_which_no_gate_failed():
+    assert verdict([Check("tests"), Check("lint", "blocked", "the build failed")]) == "pass"
+    assert verdict([Check("tests", "blocked", "the build failed")]) == "fail"

@@ -86,7 +86,9 @@ def _started(api: "APIClient", image: str, network: str | None, shared: Sequence
     )["Id"]
     with ExitStack() as lifeline:
         try:
-            lifeline.enter_context(closing(api.attach_socket(container, {"stdin": 1, "stream": 1})))
+            attached = lifeline.enter_context(closing(api.attach_socket(container, {"stdin": 1, "stream": 1})))
+            # The SDK hangs the response on the socket. Left open, it prints an error when it is collected.
+            lifeline.enter_context(closing(getattr(attached, "_response", attached)))
             api.start(container)
             prepare = ["/bin/sh", "-c", _PREPARE, "sh", user, group, str(home)]
             api.exec_start(api.exec_create(container, prepare, user="0")["Id"])

@@ -45,7 +45,7 @@ class Project:
 
     def file(self, path: str) -> str:
         name = self.inside(path)
-        if not (self.root / name).is_file():
+        if not os.path.isfile(self.root / name):
             raise ScorecardError(f"there is no file {path}. Give its path from {self.root}.")
         return name
 
