@@ -5,12 +5,14 @@ Both tools work on copies of FOLDER.
 `mutation.py FOLDER --verify` instead tries each mutant on the fast path and with a fresh run of the suite.
 """
 
+import ctypes
 import json
 import os
 import shutil
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from timing import command, measure
@@ -19,6 +21,7 @@ sys.path.append(str(Path(__file__).parents[1]))
 
 from mutation_support import verdicts
 
+PR_SET_CHILD_SUBREAPER = 36
 SETTINGS = "[mutation]\nmode = 'full'\nmax_mutants = 100000\nbudget_seconds = 3600\n[engines]\nlint = false\n"
 
 
@@ -33,11 +36,24 @@ def race(ours, package):
         )
     (ours / "analyzer.toml").write_text(SETTINGS)
     report = ours.with_name("card.json")
-    sc = measure(command(Path(sys.executable).with_name("sc"), "analyze", "--out", report, cwd=ours, ok=(0, 1)))
+    sc = measure_all(command(Path(sys.executable).with_name("sc"), "analyze", "--out", report, cwd=ours, ok=(0, 1)))
     counts = json.loads(report.read_bytes())["mutation"]
     show("sc", sum(counts[key] for key in ("killed", "survived", "timeout")), *sc)
-    mutmut = measure(command(Path(os.environ["VIRTUAL_ENV"], "bin/mutmut"), "run", cwd=theirs))
+    mutmut = measure_all(command(Path(os.environ["VIRTUAL_ENV"], "bin/mutmut"), "run", cwd=theirs))
     show("mutmut", tried_by_mutmut(theirs), *mutmut)
+
+
+def measure_all(run):
+    """Adopts the processes that outlive their parents, or their CPU time would not count. Linux only."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+    def run_and_wait():
+        run()
+        with suppress(ChildProcessError):
+            while True:
+                os.wait()
+
+    return measure(run_and_wait)
 
 
 def show(name, tried, wall, cpu):

@@ -102,7 +102,7 @@ def test_results_that_reach_tests_which_never_run_the_line(tree):
         (39, "timeout"),
     }
     assert len(statuses) == 9
-    assert fresh == 1
+    assert fresh == 0
 
 
 def test_a_test_that_needs_an_earlier_one_kills_nothing_by_running_alone(tree):
@@ -132,6 +132,63 @@ def test_a_failure_with_a_port_open_is_left_to_a_fresh_run(tree):
         port = probe.getsockname()[1]
     test = f"import app, socket\ndef test_it():\n    socket.socket().bind(('127.0.0.1', {port}))\n    assert app.f()\n"
     assert judged(tree, {"app.py": "def f():\n    return 1\n", "test_a.py": test}) == ({"return 0": "killed"}, 1)
+
+
+ON_IMPORT = """def checked():
+    return 1
+def hollow():
+    return 2
+def far():
+    return 3
+def divisor():
+    return 4
+def going():
+    return 5
+CHECKED, HOLLOW, FAR, QUARTER, GOING = checked(), hollow(), far(), 1 / divisor(), going()
+"""
+
+
+@pytest.mark.parametrize("conftest", [{}, {"conftest.py": "import app\n"}], ids=["bare", "conftest"])
+def test_lines_that_run_on_import_need_no_new_interpreter(tree, conftest):
+    files = {
+        "pyproject.toml": PYPROJECT,
+        "app.py": ON_IMPORT,
+        "test_a.py": "import app\ndef test_near():\n    assert app.checked() and app.CHECKED\n",
+        "test_b.py": "import app, pytest\ndef test_far():\n    assert app.FAR\n"
+        "def test_leaves():\n    app.GOING or pytest.exit('gone', 0)\n",
+    }
+    statuses, fresh = verdicts(tree.write(files | conftest).path, fast=True, workers=1)
+    by_line = {line: status for (_, line, _), status in statuses.items()}
+    assert by_line == {2: "killed", 4: "survived", 6: "killed", 8: "killed", 10: "killed"}
+    assert fresh == 1
+
+
+def test_a_file_that_needs_another_kills_nothing_by_running_alone(tree):
+    files = {
+        "app.py": "def f():\n    return 1\nf()\n",
+        "test_a.py": "import app\napp.ready = True\n",
+        "test_b.py": "import app\ndef test_it():\n    app.f()\n    assert app.ready\n",
+    }
+    assert judged(tree, files) == ({"return 0": "survived"}, 0)
+
+
+def test_a_suite_that_fails_only_when_forked_kills_nothing(tree):
+    files = {
+        "app.py": "def f():\n    return 1\nf()\n",
+        "conftest.py": "def pytest_sessionfinish(session):\n"
+        "    session.exitstatus = int(session.config.option.assertmode == 'plain')\n",
+        "test_a.py": "import app\ndef test_it():\n    app.f()\n",
+    }
+    assert judged(tree, files) == ({"return 0": "survived"}, 1)
+
+
+def test_a_mutant_that_slows_the_last_killer_is_no_timeout(tree):
+    files = {
+        "app.py": "def f():\n    return 1\ndef g():\n    return True\n",
+        "test_a.py": "import app, time\ndef test_it():\n    assert app.f()\n    until = time.process_time() + 0.3\n"
+        "    while not app.g() and time.process_time() < until:\n        pass\n",
+    }
+    assert judged(tree, files) == ({"return 0": "killed", "return False": "survived"}, 0)
 
 
 APP = "def checked():\n    return 1\ndef hollow():\n    return True\ndef shared():\n    return 'a'\n"

@@ -120,7 +120,6 @@ class Bench:
             return "unviable"
         self._draft.write(planned.file, content)
         status = self._ask_server(planned) or self._run_suite(planned.file)
-        self._litter.sweep()
         if status == "killed":
             self.proven.add(planned.file)
         return "left" if self._stop.reason else status
@@ -145,6 +144,7 @@ class Bench:
 
     def _ask_server(self, planned: Planned) -> MutantStatus | None:
         answer = self._answer(planned)
+        self._litter.sweep()
         if answer == "survived":
             self.proven.add(planned.file)
         elif answer == "killed":
@@ -173,6 +173,7 @@ class Bench:
         started = time.monotonic()
         outcome, stopped = self._guarded()
         self._tools.mutated = None
+        self._litter.sweep()
         if stopped:
             return "timeout"
         status = status_of(outcome)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import os
 import pickle
 import resource
-import select
 import signal
 import time
 import traceback
@@ -13,10 +13,12 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple, Protocol
 
+from .deadlock import hangs
 from .probes import Tracer
 
 SLOWDOWN = 3
 SPARE_CPU_SECONDS = 1
+HASTY_CPU_SECONDS = 0.05
 SPARE_SECONDS = 5
 MOST_FILE_BYTES = 256 * 2**20
 
@@ -65,26 +67,30 @@ class Forks:
         """Shared fixtures fall to whichever test is first."""
         self.hung = False
 
-    def run(self, tests: list[int], before: Callable[[], None] = lambda: None, traced_from: int = 2**62) -> Ending:
-        """Stops at the first failure. The tests from position `traced_from` on report their lines."""
+    def run(
+        self, tests: list[int], before: Callable[[], None] = lambda: None, traced_from: int = 2**62, hasty: bool = False
+    ) -> Ending:
+        """Stops at the first failure. The tests from position `traced_from` on report their lines.
+
+        A `hasty` run soon gives up on its first test, so its timeout proves nothing.
+        """
         reading, writing = os.pipe()
         child = os.fork()
         if child == 0:
-            self.be_child(tests, before, traced_from, writing)
+            self.be_child(before, lambda: self.run_each(tests, traced_from, hasty, writing))
         os.close(writing)
-        ran = list(self.results(tests, reading))
+        ran = list(self.results(tests, child, reading))
         os.close(reading)
         if len(ran) < len(tests) and not (ran and ran[-1].failed):
             return Ending(self.cause_of_death(child), ran)
         os.waitpid(child, 0)
         return Ending("passed" if not ran[-1].failed else "unclear" if ran[-1].contested else "failed", ran)
 
-    def results(self, tests: list[int], pipe: int) -> Iterator[Ran]:
+    def results(self, tests: list[int], child: int, pipe: int) -> Iterator[Ran]:
         for test in tests:
-            limit = self.allowance(test) + SPARE_SECONDS if self.seconds else None
-            size = int.from_bytes(read(pipe, 4), "big") if select.select([pipe], [], [], limit)[0] else -1
-            self.hung = size < 0
-            if size <= 0:
+            self.hung = hangs(child, pipe, self.allowance(test) + SPARE_SECONDS if self.seconds else math.inf)
+            size = 0 if self.hung else int.from_bytes(read(pipe, 4), "big")
+            if not size:
                 return
             ran = Ran(*pickle.loads(read(pipe, size)))
             yield ran
@@ -101,18 +107,19 @@ class Forks:
         ran_away = os.WIFSIGNALED(status) and os.WTERMSIG(status) in (signal.SIGPROF, signal.SIGXFSZ)
         return "timeout" if self.hung or ran_away else "unclear"
 
-    def be_child(self, tests: list[int], before: Callable[[], None], traced_from: int, pipe: int) -> None:
+    def be_child(self, before: Callable[[], None], work: Callable[[], None]) -> None:
         try:
             limit_files()
             before()
-            self.run_each(tests, traced_from, pipe)
+            work()
         except BaseException:
             traceback.print_exc()
         finally:
             os._exit(0)
 
-    def run_each(self, tests: list[int], traced_from: int, pipe: int) -> None:
+    def run_each(self, tests: list[int], traced_from: int, hasty: bool, pipe: int) -> None:
         for position, (test, following) in enumerate(zip_longest(tests, tests[1:])):
+            self.limit_cpu(test, HASTY_CPU_SECONDS if hasty and not position else SPARE_CPU_SECONDS)
             ran = self.run_test(test, None if following == test else following)  # To run again, it is torn down.
             message = pickle.dumps(tuple(ran) if position >= traced_from else ran[:2])
             os.write(pipe, len(message).to_bytes(4, "big") + message)
@@ -121,6 +128,10 @@ class Forks:
                 signal.alarm(int(SLOWDOWN * self.setup_seconds) + SPARE_SECONDS)
                 self.suite.tear_down()
                 return
+
+    def limit_cpu(self, test: int, spare_seconds: float) -> None:
+        if self.seconds:
+            signal.setitimer(signal.ITIMER_PROF, self.allowance(test) + spare_seconds)
 
     def run_test(self, test: int, following: int | None) -> Ran:
         tracer, started = self.tracer, time.monotonic()
@@ -131,8 +142,6 @@ class Forks:
             shared_lines.update(tracer.lines)
             shared_seconds.append(seconds)
 
-        if self.seconds:
-            signal.setitimer(signal.ITIMER_PROF, self.allowance(test) + SPARE_CPU_SECONDS)
         tracer.reset()
         failed = not self.suite.passes(test, following, shared)
         seconds, seen = time.monotonic() - started, tracer.seen()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from .forks import Forks, Suite
 from .probes import UNPROBED, Tracer
+from .reruns import Reruns
 from .swap import Module, load_modules
 
 _FEW_TESTS = 5
@@ -32,7 +33,8 @@ class Mutant(NamedTuple):
 
 
 class Judge:
-    def __init__(self, suite: Suite, tracer: Tracer) -> None:
+    def __init__(self, suite: Suite, tracer: Tracer, reruns: Reruns | None = None) -> None:
+        self.reruns = reruns
         self.at_import = tracer.seen()
         self.modules = load_modules(list(tracer.paths))
         self.files = suite.files
@@ -60,6 +62,11 @@ class Judge:
             self.forks.setup_seconds += ran.shared_seconds
         return ending.status == "passed"
 
+    def answer(self, module: Module, line: int) -> str:
+        """After a timeout, a test's own processes may still be running."""
+        verdict = self.verdict(module, line)
+        return "timeout restart" if verdict == "timeout" and self.blind else verdict
+
     def verdict(self, module: Module, line: int) -> str:
         if module.on_disk() == module.source:
             return _VERDICTS[self.forks.run(self.last_kill or self.everything).status]
@@ -69,36 +76,62 @@ class Judge:
             return "unviable"
         lines = {(module.path, number) for number in (UNPROBED, *module.statements(line))}
         if swaps is None or lines & self.at_import:
-            return "unknown"
+            return self.by_rerun(self.reruns, module, line) if self.reruns else "unknown"
         seen_by = {test for each in lines for test in self.covering[each]}
         return self.judged(Mutant(module, swaps, lines, seen_by, module.may_loop(line)))
 
     def judged(self, mutant: Mutant) -> str:
         if not (mutant.seen_by or self.blind):
             return "unknown"
-        answer = self.by_covering_tests(mutant) or self.by_all_tests(mutant.apply)
+        answer = self.by_covering_tests(mutant, self.last_killer(mutant)) or self.by_all_tests(mutant.apply)
         if answer == "survived" and not mutant.seen_by:
             return "unknown"  # Nothing shows that the tests' own processes load this copy.
-        # A test's own processes may still be running.
-        return "timeout restart" if answer == "timeout" and self.blind else answer
+        return answer
 
-    def by_covering_tests(self, mutant: Mutant) -> str | None:
+    def by_rerun(self, reruns: Reruns, module: Module, line: int) -> str:
+        """The project is imported again. One file's tests are tried first, unless they may hang."""
+        file = None if module.may_loop(line) else self.likeliest_file(module, line)
+        if file and reruns.run(file) == "failed" and reruns.passes_unchanged(module, file):
+            self.last_kill = [test for test in self.everything if self.files[test] == file]
+            return "killed"
+        self.last_kill = []
+        status = reruns.run()
+        self.forks.suite.forget_output()
+        return _VERDICTS[status] if status in ("passed", "unclear") or reruns.passes_unchanged(module) else "unknown"
+
+    def likeliest_file(self, module: Module, line: int) -> str | None:
+        """The one whose tests run most of the code near a line."""
+        scores: dict[str, float] = defaultdict(float)
+        for (path, number), tests in self.covering.items():
+            if path == module.path:
+                for file in {self.files[test] for test in tests}:
+                    scores[file] += 1 / (1 + abs(number - line))
+        return max(sorted(scores), key=scores.__getitem__, default=None)
+
+    def by_covering_tests(self, mutant: Mutant, first: list[int]) -> str | None:
         """None if they cannot settle it."""
         covering = mutant.seen_by | self.blind
-        first = self.last_killer(mutant, covering)
         tests = [*first, *sorted(covering.difference(first)), *self.followers(covering)]
         again = min(mutant.seen_by or covering, key=self.forks.seconds.__getitem__)
-        status, ran = self.forks.run([*tests, again], mutant.apply, traced_from=len(tests))
+        hasty = bool(first) and not self.blind  # A test that is cut short would leave its processes running.
+        status, ran = self.forks.run([*tests, again], mutant.apply, traced_from=len(tests), hasty=hasty)
         if status == "passed":
             # A result that is kept, in a cache or a shared fixture, also reaches tests that never run the line.
             return "survived" if mutant.lines & ran[-1].lines and not mutant.lines & self.shared else None
         if status == "failed" and len(ran) <= len(tests):
             return "killed" if self.is_fair(mutant.module, self.shortened(tests[: len(ran)], mutant.apply)) else None
-        return "timeout" if (status, first) == ("timeout", []) else None
+        return self.after_timeout(mutant, first) if status == "timeout" else None
 
-    def last_killer(self, mutant: Mutant, covering: set[int]) -> list[int]:
+    def after_timeout(self, mutant: Mutant, first: list[int]) -> str:
+        """It counts only with the tests in their own order. One that was cut short may make another fail."""
+        if not first:
+            return "timeout"
+        answer = self.by_covering_tests(mutant, [])
+        return answer if answer in ("timeout", "survived") else "unknown"
+
+    def last_killer(self, mutant: Mutant) -> list[int]:
         """It often kills the next mutant too. But where tests may hang, their order decides the verdict."""
-        return [] if mutant.may_loop else [test for test in self.last_kill[-1:] if test in covering]
+        return [] if mutant.may_loop else [test for test in self.last_kill[-1:] if test in mutant.seen_by | self.blind]
 
     def shortened(self, tried: list[int], mutate: Callable[[], None]) -> list[int]:
         """Only the test that failed, if it fails alone too: that is quicker to check."""

@@ -48,6 +48,7 @@ class Tracer:
         self.paths = frozenset(paths)
         self.names = frozenset(map(os.path.basename, paths))
         self.project = os.getcwd() + os.sep
+        self.probing = True
         self.probed: list[CodeType] = []
         self.lines: set[tuple[str, int]] = set()
         self.blind = False
@@ -63,7 +64,7 @@ class Tracer:
         def get_probed_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             self.imported |= loader.path.startswith(self.project) and "-packages/" not in loader.path
             path = self.own(loader.path)
-            if not path or type(loader) is not SourceFileLoader:
+            if not (path and self.probing) or type(loader) is not SourceFileLoader:
                 return get_code(loader, name)
             self.probed.append(compile_probed(ast.parse(Path(path).read_bytes(), path), path))
             return self.probed[-1]
@@ -88,6 +89,10 @@ class Tracer:
         path = self.own(getattr(code, "co_filename", ""))
         if path and not any(code is known for known in self.probed):
             self.lines.add((path, UNPROBED))
+
+    def has_seen_project(self) -> bool:
+        """Whether any of its code may have run since the last reset."""
+        return bool(self.imported or self.probed or self.lines or self.blind)
 
     def reset(self) -> None:
         self.lines.clear()

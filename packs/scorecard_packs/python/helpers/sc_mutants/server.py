@@ -11,6 +11,7 @@ from pathlib import Path
 from .forks import Suite
 from .judge import Judge
 from .probes import Tracer
+from .reruns import Reruns
 
 STAGE = Path(__file__).parents[2]
 PATHS: dict[str, str] = json.loads((STAGE / "files.json").read_bytes())
@@ -18,19 +19,21 @@ TRACER = Tracer(list(PATHS.values()))
 TRACER.install()
 
 
-def serve(suite: Suite) -> None:
+def serve(suite: Suite, reruns: Reruns | None = None) -> None:
     if not suite.files or threading.active_count() > 1:  # A fork has no other threads.
         return
     warm_up()
-    judge = Judge(suite, TRACER)
+    judge = Judge(suite, TRACER, reruns)
     sys.dont_write_bytecode = True
     gc.freeze()
     if judge.survey():
+        if reruns:
+            reruns.set_limit()
         with open(STAGE / "questions") as questions, open(STAGE / "answers", "w") as answers:
             print("ready", file=answers, flush=True)
             for question in questions:
                 file, line = json.loads(question)
-                print(judge.verdict(judge.modules[PATHS[file]], line), file=answers, flush=True)
+                print(judge.answer(judge.modules[PATHS[file]], line), file=answers, flush=True)
 
 
 def warm_up() -> None:
