@@ -74,10 +74,11 @@ def pytest_collection(session: Any) -> Generator[None, None, None]:
     yield
 
 
-def pytest_itemcollected(item: Any) -> None:
+def pytest_collection_finish(session: Any) -> None:
     """Describing a failure, or finding a test's line, takes longer than most tests."""
-    item.repr_failure = item._repr_failure_py = lambda *args, **kwargs: ""
-    item.location = (file_of(item), 0, item.name)
+    for item in session.items:
+        item.repr_failure = item._repr_failure_py = lambda *args, **kwargs: ""
+        item.location = (file_of(item), 0, item.name)
 
 
 @pytest.hookimpl(tryfirst=True)
