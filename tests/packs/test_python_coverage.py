@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from scorecard_packs.python import calls
+from scorecard_packs.python.helpers import sc_lines
 from support import PYPROJECT, Tree, py_function, py_project
 
 ONLY_TESTS = ("--skip", "compile,lint,secrets")
@@ -52,7 +53,9 @@ def assert_every_process_was_measured(run):
 
 def test_workers_and_children_are_measured_despite_pytest_cov(tmp_path):
     tree = Tree(tmp_path / "caf\u00e9, $1")
-    settings = "[pytest]\naddopts = -n 1 --cov=app --cov-report=xml --cov-fail-under=100\nfilterwarnings = error\n"
+    settings = "[pytest]\naddopts = -n 1 --cov=app --cov-report=xml --cov-fail-under=100\n"
+    # xdist's workers have a thread, and newer Pythons warn about a fork then.
+    settings += "filterwarnings =\n  error\n  ignore:This process:DeprecationWarning\n"
     assert_every_process_was_measured(tree.commit(PROCESSES | {"pytest.ini": settings}).analyze(*ONLY_TESTS))
     assert tree.git("status", "--porcelain") == ""
 
@@ -138,3 +141,17 @@ def test_calls_settle_functions_that_share_the_line_that_defines_them(tree, vers
 )
 def test_calls_are_recorded_only_where_lines_cannot_tell(source, watched):
     assert calls._may_hold(source) == watched
+
+
+def test_what_is_known_of_a_file_stands_until_its_content_changes(tree, monkeypatch):
+    monkeypatch.chdir(tree.write({"a.py": "def short(): return 1\nf = lambda: [\n    2]\n"}).path)
+    first = sc_lines.analyse({"a.py": {"key": "", "watched": True}})["a.py"]
+    assert (first["statements"], first["continued"]) == ([1, 2], {3: 2})
+    assert [(function["name"], function["first_line"]) for function in first["inline"]] == [
+        ("short", 1),
+        ("<lambda>", 2),
+    ]
+    known = {"a.py": first | {"statements": [7], "watched": False}}
+    assert sc_lines.analyse(known)["a.py"]["statements"] == [7]
+    tree.write({"a.py": "x = 1\n"})
+    assert sc_lines.analyse(known)["a.py"]["statements"] == [1]

@@ -131,6 +131,14 @@ def note_early_exit(leaving: SystemExit) -> None:
         )
 
 
+def run(target: str) -> None:
+    """A list of test files, or a script that runs the tests itself."""
+    if target.endswith(".json"):
+        run_files(target)
+    else:
+        runpy.run_path(target, run_name="__main__")
+
+
 def main(results: str, target: str, *arguments: str) -> None:
     for method in ("startTest", "addError", "addSkip"):
         watch(method)
@@ -140,10 +148,7 @@ def main(results: str, target: str, *arguments: str) -> None:
     if os.environ.pop("SC_SERVE_MUTANTS", None):
         importlib.import_module("sc_mutants.cases").take_over()
     try:
-        if target.endswith(".json"):
-            run_files(target)
-        else:
-            runpy.run_path(target, run_name="__main__")
+        run(target)
     except SystemExit as leaving:
         note_early_exit(leaving)
         raise
