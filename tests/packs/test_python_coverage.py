@@ -1,5 +1,6 @@
 """The Python pack measures every process of a suite, under the project's own exclusions."""
 
+import ast
 import os
 import subprocess
 from pathlib import Path
@@ -143,15 +144,12 @@ def test_calls_are_recorded_only_where_lines_cannot_tell(source, watched):
     assert calls._may_hold(source) == watched
 
 
-def test_what_is_known_of_a_file_stands_until_its_content_changes(tree, monkeypatch):
-    monkeypatch.chdir(tree.write({"a.py": "def short(): return 1\nf = lambda: [\n    2]\n"}).path)
-    first = sc_lines.analyse({"a.py": {"key": "", "watched": True}})["a.py"]
-    assert (first["statements"], first["continued"]) == ([1, 2], {3: 2})
-    assert [(function["name"], function["first_line"]) for function in first["inline"]] == [
-        ("short", 1),
-        ("<lambda>", 2),
-    ]
-    known = {"a.py": first | {"statements": [7], "watched": False}}
-    assert sc_lines.analyse(known)["a.py"]["statements"] == [7]
-    tree.write({"a.py": "x = 1\n"})
-    assert sc_lines.analyse(known)["a.py"]["statements"] == [1]
+def test_the_functions_whose_lines_cannot_show_a_call():
+    source = "def short(): return 1\ndef long():\n    return lambda: 2\npair = lambda: 3, lambda: 4\n"
+    found = [(f["name"], f["start"], f["has_namesake"]) for f in sc_lines.inline_functions(ast.parse(source), source)]
+    assert found == [("short", (1, 0), False), ("<lambda>", (4, 7), True), ("<lambda>", (4, 18), True)]
+
+
+def test_a_suite_that_uses_coverage_py_itself_is_still_measured(tree):
+    files = py_project() | {"tests/conftest.py": "import coverage\n\ncoverage.Coverage(data_file=None)\n"}
+    assert tree.write(files).analyze(*ONLY_TESTS).row("tested")["coverage"] == 1

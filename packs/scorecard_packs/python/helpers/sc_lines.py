@@ -76,19 +76,27 @@ def describe(function: Any, has_namesake: bool) -> dict[str, Any]:
     return {"first_line": first_line, "name": name, "start": start, "end": end, "has_namesake": has_namesake}
 
 
+def still_holds(known: dict[str, Any], key: str) -> bool:
+    return known["key"] == key and (known["inline"] is not None or not known["watched"])
+
+
+def continued_lines(reporter: Any) -> dict[int, int]:
+    firsts = {line: reporter.parser.first_line(line) for line in range(1, reporter.source().count("\n") + 2)}
+    return {line: first for line, first in firsts.items() if line != first}
+
+
 def lines_of(measurement: Any, file: str, known: dict[str, Any]) -> dict[str, Any]:
     from coverage.python import PythonFileReporter
 
     key = fingerprint(measurement, file)
-    if known["key"] == key and (known["inline"] is not None or not known["watched"]):
+    if still_holds(known, key):
         return {**known, "watched": False}
     reporter = PythonFileReporter(file, measurement)
-    firsts = {line: reporter.parser.first_line(line) for line in range(1, reporter.source().count("\n") + 2)}
     return {
         "key": key,
         "statements": sorted(reporter.lines()),
         "excluded": sorted(reporter.excluded_lines()),
-        "continued": {line: first for line, first in firsts.items() if line != first},
+        "continued": continued_lines(reporter),
         "inline": inline_functions(ast.parse(reporter.source()), reporter.source()) if known["watched"] else None,
     }
 

@@ -53,6 +53,8 @@ def start_coverage() -> tuple[Callable[[], None], list[Any]]:
         sys.path[:] = original
     coverage.process_startup()  # Does nothing if coverage.py's own start-up hook came first.
     measurement = vars(coverage.process_startup)["coverage"]
+    # coverage.py gives up saving this measurement if the tests make one of their own.
+    atexit.register(lambda: measurement._auto_save or measurement.save())
     return measurement.save, [measurement._collector, *measurement._collector.tracers]
 
 

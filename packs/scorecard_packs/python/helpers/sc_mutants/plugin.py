@@ -14,6 +14,10 @@ from .reruns import Reruns, end_rerun, keep_spare
 from .server import TRACER, serve
 
 
+def is_too_late_to_fork() -> bool:
+    return TRACER.has_seen_project() or threading.active_count() > 1
+
+
 class Role:
     """This process serves mutants. A fork of its spare goes on as an ordinary run of pytest."""
 
@@ -26,7 +30,7 @@ class Role:
 
     def keep_spare(self) -> bool:
         """Unless it is too late. True in each rerun."""
-        if self.is_rerun or TRACER.has_seen_project() or threading.active_count() > 1:
+        if self.is_rerun or is_too_late_to_fork():
             return False
         if self.reruns:
             self.reruns.close()

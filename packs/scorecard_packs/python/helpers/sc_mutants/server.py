@@ -29,11 +29,15 @@ def serve(suite: Suite, reruns: Reruns | None = None) -> None:
     if judge.survey():
         if reruns:
             reruns.set_limit()
-        with open(STAGE / "questions") as questions, open(STAGE / "answers", "w") as answers:
-            print("ready", file=answers, flush=True)
-            for question in questions:
-                file, line = json.loads(question)
-                print(judge.answer(judge.modules[PATHS[file]], line), file=answers, flush=True)
+        answer_questions(judge)
+
+
+def answer_questions(judge: Judge) -> None:
+    with open(STAGE / "questions") as questions, open(STAGE / "answers", "w") as answers:
+        print("ready", file=answers, flush=True)
+        for question in questions:
+            file, line = json.loads(question)
+            print(judge.answer(judge.modules[PATHS[file]], line), file=answers, flush=True)
 
 
 def warm_up() -> None:
