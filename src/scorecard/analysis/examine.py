@@ -3,12 +3,14 @@
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from scorecard.analysis import risk
 from scorecard.analysis.assemble import Results
 from scorecard.analysis.tools import Outcomes, open_tools
 from scorecard.engines import ingest, secrets
+from scorecard.engines.coverage import read_ahead
 from scorecard.engines.crap import crap_check
 from scorecard.engines.ratchet import with_allowances
 from scorecard.engines.rows import Selection, select, syntax_check
@@ -50,6 +52,7 @@ def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) ->
             _record_secrets(subject, shared.scan(), results)
             results.checks.append(shared.integrity(subject))
             _review(subject, results, stop, progress)
+            ahead = dict(takewhile(lambda _: not running.done(), read_ahead(subject.workspace.root, selection.files)))
             outcomes = running.result()
         except BaseException:
             stop.fire("interrupted")  # or an error or Ctrl-C here would wait for the tools
@@ -57,7 +60,7 @@ def examine(subject: Subject, shared: Shared, stop: Stop, progress: Progress) ->
     _record_tools(subject, outcomes, results)
     results.checks.append(ingest.check(shared.ingested, results.checks))
     measured = supplied or risk.measured_by([stages["tests"] for stages in outcomes], config.runs("coverage"))
-    results.rows, coverage_checks = risk.score(subject, selection, measured)
+    results.rows, coverage_checks = risk.score(subject, selection, measured, ahead)
     results.checks += coverage_checks
     if config.mutation.mode != "off" or shared.mutants:
         _mutate(subject, results, shared.mutants, stop, progress)

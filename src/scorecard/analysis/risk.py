@@ -1,11 +1,11 @@
 """Joins the rows to the coverage, and says why when there is none."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from scorecard.engines.coverage import join
+from scorecard.engines.coverage import Layout, join
 from scorecard.engines.crap import Scored, score_rows
 from scorecard.engines.rows import Selection
 from scorecard.engines.stages import lacking
@@ -62,12 +62,14 @@ def _coverage_check(suite: Outcome) -> tuple[Check, str | None]:
     return Check("coverage"), None
 
 
-def score(subject: Subject, selection: Selection, measured: Measured) -> tuple[list[Scored], list[Check]]:
+def score(
+    subject: Subject, selection: Selection, measured: Measured, ahead: Mapping[str, Layout] = {}
+) -> tuple[list[Scored], list[Check]]:
     """The scored rows, and the coverage engine's checks."""
     if not selection.candidates:
         return [], [Check("coverage", "skipped", "no function to score")]
     policy = subject.config.coverage.missing
-    joined = join(subject.workspace.root, subject.workspace.files, selection.files, measured.records)
+    joined = join(subject.workspace.root, subject.workspace.files, selection.files, measured.records, ahead)
     rows = score_rows(selection.candidates, joined.measures, policy)
     if any(scored.row.basis == "missing" for scored in rows):
         from scorecard.analysis.reach import scored_with_reach

@@ -1,6 +1,7 @@
 """Parses a command's arguments and runs it. Every failure leaves through here, as a message and an exit code."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -27,6 +28,8 @@ def dispatch(name: str, arguments: Sequence[str], commands: Mapping[str, str]) -
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _stop)
+    gc.set_threshold(100_000)  # Nearly all that a run makes is needed until its end.
+    sys.setswitchinterval(0.0002)  # or the thread that starts the tests waits 5 ms after each file that it reads
     try:
         return _run(name, arguments, commands)
     except _Stopped as stopped:
@@ -34,6 +37,8 @@ def dispatch(name: str, arguments: Sequence[str], commands: Mapping[str, str]) -
     except Exception as error:
         # Python's own exit code would be 1, which means a failed gate.
         return report(error, error.exit_code if isinstance(error, ScorecardError) else _NO_VERDICT)
+    finally:
+        gc.freeze()  # or Python would collect once more on its way out
 
 
 def report(error: BaseException, code: int) -> int:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,10 +17,13 @@ from scorecard.rules import finding
 from scorecard.text import counted, decode
 from scorecard.workspace.report_paths import Match, PathMatcher, without_strays
 
-__all__ = ["Joined", "Measure", "join"]
+__all__ = ["Joined", "Layout", "Measure", "join", "read_ahead"]
 
 _NAMED = 3
 _KEPT = 50
+_LINES_AHEAD = 200_000
+"""Bounds the memory that reading ahead takes."""
+_Neighbourhood = tuple[str, str | None]
 
 
 class Joined(Struct, frozen=True):
@@ -29,7 +32,24 @@ class Joined(Struct, frozen=True):
     findings: list[Finding]
 
 
-def join(root: Path, files: Sequence[str], facts: Sequence[FileFacts], report: Sequence[FileCoverage]) -> Joined:
+def read_ahead(root: Path, facts: Iterable[FileFacts]) -> Iterator[tuple[str, Layout]]:
+    """The part of the join that needs no report, a file at a time, so that it can be done while the tests run."""
+    room = _LINES_AHEAD
+    for file in facts:
+        if (room := room - file.loc) < 0:
+            return
+        if layout := _layout(root, file):
+            _ = layout.own_lines, layout.shared_lines
+            yield file.path, layout
+
+
+def join(
+    root: Path,
+    files: Sequence[str],
+    facts: Sequence[FileFacts],
+    report: Sequence[FileCoverage],
+    ahead: Mapping[str, Layout] = {},
+) -> Joined:
     """`files` is every file of the tree, and `facts` are those being scored."""
     matcher = PathMatcher(root, files)
     places = list({(record.path, record.roots, record.import_path) for record in report})
@@ -39,24 +59,32 @@ def join(root: Path, files: Sequence[str], facts: Sequence[FileFacts], report: S
         if file := matches[record.path, record.roots, record.import_path].file:
             records[file].append(record)
     reported = {_neighbourhood(file) for file in records}
-    measures = {file.path: _measures(root, file, records.get(file.path, []), reported) for file in facts}
+    measures = {}
+    for file in facts:
+        layout = ahead.get(file.path) or (_layout(root, file) if reported else None)
+        measures[file.path] = _measures(file, layout, records.get(file.path, []), reported)
     by_path = [(place[0], match) for place, match in matches.items()]
     return Joined(measures, _ties(by_path, measures.keys()) + _misses(by_path))
 
 
-def _neighbourhood(file: str) -> tuple[str, str | None]:
+def _neighbourhood(file: str) -> _Neighbourhood:
     return posixpath.dirname(file), language_of(file)
 
 
-def _measures(
-    root: Path, facts: FileFacts, records: Sequence[FileCoverage], reported: Collection[tuple[str, str | None]]
-) -> list[Measure]:
-    if not (reported and facts.functions):
-        return [MISSING] * len(facts.functions)
+def _layout(root: Path, facts: FileFacts) -> Layout | None:
     try:
-        layout = Layout(facts, decode((root / facts.path).read_bytes()).split("\n"))
+        return Layout(facts, decode((root / facts.path).read_bytes()).split("\n")) if facts.functions else None
     except OSError:
-        # A test removed the file after it was parsed.
+        return None  # A test removed the file after it was parsed.
+
+
+def _measures(
+    facts: FileFacts,
+    layout: Layout | None,
+    records: Sequence[FileCoverage],
+    reported: Collection[_Neighbourhood],
+) -> list[Measure]:
+    if not (reported and layout):
         return [MISSING] * len(facts.functions)
     if records:
         return measure_file(layout, records)
