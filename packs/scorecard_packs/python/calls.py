@@ -11,7 +11,8 @@ from scorecard.formats.records import FunctionRecord
 from scorecard.pack import Project
 from scorecard_packs.python.helpers import install_helper
 
-_ONE_LINE_DEF = re.compile(r"^[ \t]*(?:(?:async +)?def .*)?\)(?: *->[^:\n]+)?:[ \t]*(?!\.\.\.)[^\s#]", re.MULTILINE)
+_INLINE_BODY = re.compile(r"\)(?: *->[^:\n]+)?:[ \t]*(?!\.\.\.)[^\s#]")
+_ONE_LINE_DEF = re.compile(rf"^[ \t]*(?:(?:async +)?def .*)?{_INLINE_BODY.pattern}", re.MULTILINE)
 _DEF_BLOCK = re.compile(r"^([ \t]*)(?:async +)?def .*\n(?:(?:\1[ \t)].*|[ \t\r]*)\n)*", re.MULTILINE)
 _LAMBDA = re.compile(r"^[^#\n]*\blambda\b", re.MULTILINE)
 
@@ -41,7 +42,9 @@ def watch_calls(project: Project) -> set[str]:
 
 
 def _may_hold(text: str) -> bool:
-    return bool(_ONE_LINE_DEF.search(text) or ("lambda" in text and _LAMBDA.search(_DEF_BLOCK.sub("", text))))
+    """The tests wait for this, so a quick search comes before each slow one."""
+    has_short_def = _INLINE_BODY.search(text) and _ONE_LINE_DEF.search(text)
+    return bool(has_short_def or ("lambda" in text and _LAMBDA.search(_DEF_BLOCK.sub("", text))))
 
 
 def read_calls(project: Project) -> dict[str, set[Entry]]:
