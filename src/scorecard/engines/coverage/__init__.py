@@ -60,9 +60,9 @@ def join(
             records[file].append(record)
     reported = {_neighbourhood(file) for file in records}
     measures = {}
-    for file in facts:
-        layout = ahead.get(file.path) or (_layout(root, file) if reported else None)
-        measures[file.path] = _measures(file, layout, records.get(file.path, []), reported)
+    for scored in facts:
+        layout = ahead.get(scored.path) or (_layout(root, scored) if reported else None)
+        measures[scored.path] = _measures(scored, layout, records.get(scored.path, []), reported)
     by_path = [(place[0], match) for place, match in matches.items()]
     return Joined(measures, _ties(by_path, measures.keys()) + _misses(by_path))
 
